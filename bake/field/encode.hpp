@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "bake/field/finish.hpp"
+
+namespace flowbake {
+
+enum class Layout : uint8_t { kVelocity, kDirectionSpeed };
+
+/// How a velocity becomes a colour. The flips apply first, then the swap.
+struct Encoding {
+  Layout layout = Layout::kVelocity;
+  bool red_left = false;    // a code above 128 means west
+  bool green_down = false;  // a code above 128 means south
+  bool swap_red_green = false;
+};
+
+using Rgb = std::array<uint8_t, 3>;
+
+Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding);
+
+/// R foam, G distance to the bank, B smooth noise whose features are about `noise_metres` across.
+Grid<Rgb> encode_aux(const FinishedField& finished, double noise_metres);
+
+}  // namespace flowbake

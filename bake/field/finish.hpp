@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "bake/field/flow_field.hpp"
+
+namespace flowbake {
+
+/// A length that the user gave in texels or in metres.
+struct Length {
+  double value = 0;
+  bool in_metres = false;
+};
+
+struct FinishSettings {
+  Length blur;
+  Length edge_fade;
+  bool fade_border = false;
+  std::optional<double> max_speed;  // m/s; chosen from the field if absent
+};
+
+/// A field ready to be encoded.
+struct FinishedField {
+  FlowField field;      // its velocity is blurred and faded
+  Plane bank_distance;  // metres
+  double max_speed = 1;
+  double max_bank_distance = 1;  // metres; the distance that encodes as 1
+  double shear = 0;              // 1/s: a high percentile of the velocity's gradient, before the fade
+  bool moves = false;            // false if all the water is still, or there is none
+};
+
+FinishedField finish(FlowField field, const FinishSettings& settings);
+
+}  // namespace flowbake

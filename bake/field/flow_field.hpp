@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "bake/field/canvas.hpp"
+#include "kernels/grid.hpp"
+#include "kernels/water.hpp"
+
+namespace flowbake {
+
+/// Heights in metres, NaN where there are none.
+struct Ground {
+  Canvas canvas;
+  Grid<float> heights;
+  std::optional<float> sea_level;
+};
+
+/// What every source yields: water on the job's canvas.
+struct FlowField {
+  Canvas canvas;
+  Water water;
+  std::optional<Ground> ground;  // for previews: spans the canvas, perhaps in fewer cells
+};
+
+}  // namespace flowbake

@@ -1,0 +1,15 @@
+// Input past these is refused before memory is taken for it. docs/limits.md lists them for users.
+#pragma once
+
+#include <cstdint>
+
+namespace flowbake::limits {
+
+inline constexpr int64_t kRasterCells = int64_t{16385} * 16385;
+inline constexpr int kRasterSide = 65535;
+inline constexpr int kTextureSide = 16384;
+inline constexpr int kJobBytes = 16 << 20;
+inline constexpr int kJobNesting = 32;
+inline constexpr int kFinishTexels = 256;  // blur and edge fade
+
+}  // namespace flowbake::limits

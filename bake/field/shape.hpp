@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "bake/field/canvas.hpp"
+#include "kernels/grid.hpp"
+#include "kernels/tiles.hpp"
+
+namespace flowbake {
+
+struct Circle {
+  Point centre;
+  double radius = 0;  // metres
+};
+
+/// How much of each cell is inside, 0 to 1.
+struct MaskImage {
+  Canvas canvas;
+  Grid<float> coverage;
+};
+
+/// A part of the map: the union of its members, in map coordinates.
+struct Shape {
+  std::vector<Circle> circles;
+  std::vector<Polyline> lines;
+  std::vector<Polygon> polygons;
+  std::vector<MaskImage> images;
+};
+
+/// Adds the share of each cell that the shape covers to `coverage`, up to 1. A line is about one cell wide.
+void add_coverage(const Shape& shape, const Canvas& canvas, Plane& coverage);
+
+struct Cell {
+  int x = 0;
+  int y = 0;
+};
+
+/// The cells that a shape selects, row by row. A shape smaller than a cell or on the outer edge selects those that
+/// it touches.
+std::vector<Cell> select_cells(const Shape& shape, const Canvas& canvas);
+
+}  // namespace flowbake

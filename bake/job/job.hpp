@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "bake/job/setting.hpp"
+
+namespace flowbake {
+
+/// configs/schema declares the keys of `settings`, with their defaults, ranges and help.
+struct Job {
+  std::string name;
+  std::filesystem::path path;  // the job file, or the bare input
+  std::filesystem::path output_dir;
+  Setting settings;
+};
+
+/// A value from the command line, which wins over the files.
+struct Override {
+  std::string flag;        // as the user typed it, for messages: "--size"
+  std::string key;         // "canvas.size"; "sources.*.method" goes to every source that takes the key
+  std::string value;       // JSON, or else plain text
+};
+
+/// Reads a job file and those that it extends. Throws Error at the first fault.
+Job read_job(const std::filesystem::path& file, const std::vector<Override>& overrides);
+
+/// The job that bakes one input file as a source of the given type.
+Job job_for_input(const std::filesystem::path& input, const std::string& source_type,
+                  const std::vector<Override>& overrides);
+
+/// The job as a file that gives the same bake, with its defaults filled in.
+std::string print_job(const Job& job);
+
+}  // namespace flowbake

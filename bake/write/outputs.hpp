@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "bake/field/flow_field.hpp"
+#include "bake/field/log.hpp"
+#include "bake/job/job.hpp"
+
+namespace flowbake {
+
+/// Finishes the field and writes all that the job asks for. No earlier output is replaced until every new one is
+/// whole. Under `strict`, a warning in the log fails the job before that. Returns the files written.
+std::vector<std::filesystem::path> deliver(const Job& job, FlowField field, bool strict, Log& log);
+
+}  // namespace flowbake

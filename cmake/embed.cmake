@@ -1,0 +1,23 @@
+# Compiles data files into the program, so that it needs nothing from the checkout. See bake/field/embedded.hpp.
+if(CMAKE_SCRIPT_MODE_FILE)
+  set(rows "")
+  foreach(name IN LISTS FILES)
+    file(READ "${ROOT}/${name}" bytes HEX)
+    file(SIZE "${ROOT}/${name}" size)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND rows "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
+  endforeach()
+  file(WRITE "${OUTPUT}" "#include \"bake/field/embedded.hpp\"\n"
+    "const std::map<std::string_view, std::string_view>& flowbake::embedded_files() {\n"
+    "  static const std::map<std::string_view, std::string_view> files{\n${rows}  };\n  return files;\n}\n")
+  return()
+endif()
+
+function(embed_files source_variable)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
+  set(output ${PROJECT_BINARY_DIR}/embedded_files.cpp)
+  add_custom_command(OUTPUT ${output} DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${output}
+            -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
+  set(${source_variable} ${output} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,42 @@
+#include "kernels/portable_math.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace flowbake::portable {
+
+using std::numbers::ln2;
+using std::numbers::pi;
+
+double exp(double x) {
+  x = std::clamp(x, -700.0, 700.0);
+  const double twos = std::floor(x / ln2 + 0.5);
+  const double rest = x - twos * ln2;
+  double sum = 1;
+  for (int n = 12; n > 0; --n) sum = 1 + sum * (rest * (1.0 / n));
+  return std::ldexp(sum, static_cast<int>(twos));
+}
+
+double log(double x) {
+  int twos = 0;
+  const double mantissa = std::frexp(x * std::numbers::sqrt2, &twos) * std::numbers::sqrt2;
+  const double ratio = (mantissa - 1) / (mantissa + 1);
+  double sum = 0;
+  for (int n = 19; n > 0; n -= 2) sum = 1.0 / n + sum * (ratio * ratio);
+  return 2 * ratio * sum + (twos - 1) * ln2;
+}
+
+double pow(double base, double exponent) { return base > 0 ? exp(exponent * log(base)) : 0; }
+
+double sin(double radians) {
+  const double half_turns = std::floor(radians / pi + 0.5);
+  const double rest = radians - half_turns * pi;
+  double sum = 1;
+  for (int n = 20; n > 0; n -= 2) sum = 1 - sum * (rest * rest * (1.0 / (n * (n + 1))));
+  return std::fmod(half_turns, 2.0) == 0 ? rest * sum : -rest * sum;
+}
+
+double cos(double radians) { return sin(radians + pi / 2); }
+
+}  // namespace flowbake::portable

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+
+#include "kernels/tiles.hpp"
+
+namespace flowbake {
+
+/// Moving water on a grid. The other planes are 0 wherever `wet` is, and any of them may lack a tile that `wet` has.
+struct Water {
+  Water() = default;
+  Water(int width, int height)
+      : east(width, height), north(width, height), depth(width, height), wet(width, height), foam(width, height) {}
+
+  Plane east;   // m/s
+  Plane north;  // m/s
+  Plane depth;  // m, of the wet part of the cell
+  Plane wet;    // the share of the cell under water, 0 to 1
+  Plane foam;   // 0 to 1
+
+  /// In the order of the field file's bands.
+  std::array<Plane*, 5> planes() { return {&east, &north, &depth, &wet, &foam}; }
+  [[nodiscard]] std::array<const Plane*, 5> planes() const { return {&east, &north, &depth, &wet, &foam}; }
+};
+
+}  // namespace flowbake
