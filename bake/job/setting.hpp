@@ -8,14 +8,14 @@
 
 namespace flowbake {
 
-struct JobDocument;
+struct Value;
 
 /// One value in a job that has passed its schema and has its defaults filled in. It keeps the job alive, and knows
 /// where the user wrote it. A key with neither a value nor a default gives an absent Setting, which tests false.
 class Setting {
  public:
   Setting() = default;
-  Setting(std::shared_ptr<const JobDocument> document, std::string pointer);
+  explicit Setting(std::shared_ptr<const Value> root);
 
   explicit operator bool() const;
   Setting operator[](std::string_view key) const;
@@ -43,13 +43,18 @@ class Setting {
   [[nodiscard]] std::filesystem::path path() const;
   /// The value as compact JSON.
   [[nodiscard]] std::string json() const;
+  /// The tree itself, for the job reader. Null if absent.
+  [[nodiscard]] const Value& value() const;
 
   /// For messages: "canyon.flow.json:12: sources.0.rain".
   [[nodiscard]] std::string place() const;
 
  private:
-  std::shared_ptr<const JobDocument> document_;
-  std::string pointer_;  // a JSON Pointer
+  [[nodiscard]] Setting child(const Value* value, std::string_view key) const;
+
+  std::shared_ptr<const Value> nearest_;  // the value, or where it is absent the nearest one that holds its place
+  bool present_ = false;
+  std::string dotted_key_;
 };
 
 }  // namespace flowbake

@@ -1,0 +1,142 @@
+#include "bake/cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "bake/job/json_text.hpp"
+#include "bake/job/schema.hpp"
+#include "bake/job/usage_error.hpp"
+#include "bake/job/wording.hpp"
+
+namespace flowbake {
+namespace {
+
+constexpr int kMostThreads = 4096;
+
+using Overrides = std::vector<Override>;
+
+std::string choices(std::string_view definition, std::string_view key) {
+  const Value& schema = schema_definition(definition)["properties"][key];
+  std::string text = describe(schema["items"] ? schema["items"] : schema);
+  std::erase(text, '`');
+  return text;
+}
+
+/// "512x256" becomes a JSON pair.
+std::string size_value(const std::string& typed) {
+  const size_t cross = typed.find_first_of("xX");
+  if (cross == std::string::npos) return typed;
+  return fmt::format("[{}, {}]", typed.substr(0, cross), typed.substr(cross + 1));
+}
+
+std::string list_value(const std::vector<std::string>& words) {
+  Value list = make_value(Value::Kind::kArray);
+  for (const std::string& word : words) list.children.push_back(make_text(word));
+  return compact_json(list);
+}
+
+/// An option that takes one value each time it is given, and so cannot swallow the paths after it.
+CLI::Option* add_repeating(CLI::App& command, const std::string& flag, const std::string& help,
+                           const std::function<void(const std::vector<std::string>&)>& take) {
+  return command.add_option_function<std::vector<std::string>>(flag, take, help)->allow_extra_args(false);
+}
+
+void add_set(CLI::App& command, Overrides& overrides) {
+  const auto take = [&overrides](const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+      const size_t equals = pair.find('=');
+      if (equals == std::string::npos) {
+        throw UsageError(fmt::format("--set: \"{}\" has no value. Write KEY=VALUE, as in finish.blur=2.", pair));
+      }
+      overrides.push_back({"--set", pair.substr(0, equals), pair.substr(equals + 1)});
+    }
+  };
+  add_repeating(command, "--set", "Any job key, as in sources.0.rain=20; repeats", take)->type_name("KEY=VALUE");
+}
+
+void add_job_flags(CLI::App& bake, Overrides& overrides) {
+  const auto add = [&](const std::string& flag, const std::string& key, const std::string& help) {
+    const auto take = [&overrides, flag, key](const std::string& typed) {
+      overrides.push_back({flag, key, flag == "--size" ? size_value(typed) : typed});
+    };
+    return bake.add_option_function<std::string>(flag, take, help)->type_name("NAME");
+  };
+  add("--size", "canvas.size", "Texels on the longer side, or width and height")->type_name("N|WxH");
+  add("--method", "sources.*.method", choices("terrain", "method"));
+  add("--engine", "output.engine", choices("output", "engine"));
+  add("--look", "material.look", choices("material", "look"));
+  add_repeating(bake, "--format", choices("output", "formats") + "; repeats", [&overrides](const auto& formats) {
+    overrides.push_back({"--format", "output.formats", list_value(formats)});
+  })->type_name("NAME");
+  add_set(bake, overrides);
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Command command,
+                      Options& options) {
+  return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+}
+
+void add_commands(CLI::App& app, Options& options) {
+  CLI::App& bake = add_command(app, "bake", "Bake flowmaps", Command::kBake, options);
+  bake.add_option("PATH", options.paths, "Job files, folders of *.flow.json, or heightmaps")->required()->type_name("");
+  bake.add_option("-o,--output", options.output_dir, "The output folder (default: out)")
+      ->type_name("DIR")
+      ->check([](const std::string& dir) { return dir.empty() ? "the folder's name is empty" : ""; });
+  add_job_flags(bake, options.overrides);
+  bake.add_flag("--print-job", options.print_job, "Print the job with its defaults filled in; bake nothing");
+  bake.add_option("--threads", options.threads, "Use at most this many threads (default: all)")
+      ->check(CLI::Range(1, kMostThreads).description(""))
+      ->type_name("N");
+  bake.add_flag("--strict", options.strict, "A warning fails the job");
+  bake.add_flag("-q,--quiet", options.quiet, "Say nothing but warnings and errors");
+
+  CLI::App& inspect =
+      add_command(app, "inspect", "Say what a file holds and how it will be read", Command::kInspect, options);
+  inspect.add_option("INPUT", options.paths, "A heightmap or a job file")->required()->expected(1)->type_name("");
+  inspect.add_flag("--json", options.json, "Answer in JSON");
+  add_set(inspect, options.overrides);
+
+  CLI::App& schema = add_command(app, "schema", "Print the job file's JSON Schema", Command::kSchema, options);
+  schema.add_flag("--markdown", options.markdown, "Print it as a reference page");
+}
+
+/// The remedy for words that the parser did not know.
+std::string advice_on_extras(CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  std::vector<std::string> names;
+  if (chosen.empty()) {
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  } else {
+    for (const CLI::Option* option : chosen.front()->get_options()) names.push_back(option->get_name());
+  }
+  for (const std::string& extra : app.remaining(true)) {
+    const std::string nearest = nearest_name(extra.substr(0, extra.find('=')), names);
+    if (!nearest.empty()) return fmt::format(" Did you mean {}?", nearest);
+  }
+  return chosen.empty() ? fmt::format(" Start with a command: {}.", list_with_or(names)) : "";
+}
+
+}  // namespace
+
+Options parse_options(const std::vector<std::string>& args) {
+  Options options;
+  CLI::App app("Bakes flowmaps for water and lava shaders. Try: flowbake bake heightmap.tif", "flowbake");
+  app.set_version_flag("--version", "flowbake " FLOWBAKE_VERSION);
+  app.require_subcommand(1);
+  add_commands(app, options);
+  try {
+    std::vector<std::string> reversed(args.rbegin(), args.rend());
+    app.parse(reversed);
+  } catch (const CLI::CallForVersion& version) {
+    options.text = fmt::format("{}\n", version.what());
+  } catch (const CLI::CallForHelp&) {
+    options.text = app.help();
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    throw UsageError(fmt::format("{}.{} See flowbake {}--help.", error.what(), advice_on_extras(app),
+                                 chosen.empty() ? "" : chosen.front()->get_name() + " "));
+  }
+  if (!options.text.empty()) options.command = Command::kShowText;
+  return options;
+}
+
+}  // namespace flowbake

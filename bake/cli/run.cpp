@@ -1,0 +1,49 @@
+#include "bake/cli/run.hpp"
+
+#include <ostream>
+
+#include "bake/cli/bake_command.hpp"
+#include "bake/cli/options.hpp"
+#include "bake/cli/status.hpp"
+#include "bake/cli/targets.hpp"
+#include "bake/examine/inspect.hpp"
+#include "bake/field/error.hpp"
+#include "bake/job/json_text.hpp"
+#include "bake/job/reference.hpp"
+#include "bake/job/schema.hpp"
+
+namespace flowbake {
+namespace {
+
+int run_command(const Options& options, std::ostream& out, std::ostream& err) {
+  switch (options.command) {
+    case Command::kBake:
+      return bake_command(options, out, err);
+    case Command::kInspect: {
+      const std::string text = inspect(load_job({to_path(options.paths.front()), {}}, options), options.json);
+      out << text << (text.ends_with('\n') ? "" : "\n");
+      break;
+    }
+    case Command::kSchema:
+      out << (options.markdown ? job_reference() : pretty_json(job_schema()));
+      break;
+    case Command::kShowText:
+      out << options.text;
+      break;
+  }
+  return kDone;
+}
+
+}  // namespace
+
+int run(const std::vector<std::string>& args, std::ostream& out, std::ostream& err) {
+  try {
+    const int status = run_command(parse_options(args), out, err);
+    if (!out.flush()) fail("cannot write to standard output. Check the free space where it goes.");
+    return status;
+  } catch (const std::exception& error) {
+    return report_failure(error, "flowbake", err);
+  }
+}
+
+}  // namespace flowbake

@@ -1,0 +1,53 @@
+#include "bake/cli/targets.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "bake/examine/inspect.hpp"
+#include "bake/field/error.hpp"
+
+namespace flowbake {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool name_ends_with(const fs::path& path, std::string_view ending) {
+  std::string name = to_utf8(path.filename());
+  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return name.ends_with(ending);
+}
+
+}  // namespace
+
+std::vector<Target> find_targets(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_directory(path, ignored)) return {{path, {}}};
+  std::vector<Target> targets;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+    const fs::path& file = entry.path();
+    const bool is_mac_metadata = to_utf8(file.filename()).starts_with("._");
+    if (name_ends_with(file, ".flow.json") && !is_mac_metadata && !entry.is_directory(ignored)) {
+      targets.push_back({file, file.lexically_relative(path).parent_path()});
+    }
+  }
+  if (targets.empty()) {
+    fail("{}: no *.flow.json in this folder or below it. Name a job file or an input itself.", to_utf8(path));
+  }
+  std::ranges::sort(targets, {}, &Target::path);
+  return targets;
+}
+
+Job load_job(const Target& target, const Options& options) {
+  std::vector<Override> overrides = options.overrides;
+  if (!options.output_dir.empty()) {
+    const fs::path dir = to_path(options.output_dir);
+    overrides.push_back({"-o", "output.dir", to_utf8(target.sub_folder.empty() ? dir : dir / target.sub_folder)});
+  }
+  if (name_ends_with(target.path, ".json") || name_ends_with(target.path, ".jsonc")) {
+    return read_job(target.path, overrides);
+  }
+  return job_for_input(target.path, source_type_of(target.path), overrides);
+}
+
+}  // namespace flowbake

@@ -1,0 +1,175 @@
+#include "bake/job/job.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "bake/field/error.hpp"
+#include "bake/field/limits.hpp"
+#include "bake/job/json_text.hpp"
+#include "bake/job/override.hpp"
+#include "bake/job/schema.hpp"
+#include "bake/job/validate.hpp"
+
+namespace flowbake {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Value::Kind;
+
+constexpr size_t kLongestName = 200;  // leaves room for suffixes within the usual 255 bytes
+
+Value read_json(const fs::path& file) {
+  const std::string label = to_utf8(file);
+  std::error_code error;
+  const uintmax_t size = fs::file_size(file, error);
+  if (error) fail("{}: cannot be read: {}. Check the path.", label, error.message());
+  if (size > limits::kJobBytes) {
+    fail("{}: a job file may hold at most {} MiB. Move large shapes to files.", label, limits::kJobBytes >> 20);
+  }
+  std::string text(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
+    fail("{}: cannot be read. Check its permissions.", label);
+  }
+  return parse_json(text, std::make_shared<Origin>(Origin{label, file.parent_path()}));
+}
+
+/// The version is checked ahead of the keys, since a newer job is likely to have unknown ones.
+Value read_job_file(const fs::path& file) {
+  Value job = read_json(file);
+  if (job.kind != Kind::kObject) refuse(job, "", R"(a job is a JSON object. Write it as {"sources": [...]}.)");
+  const double known = job_schema()["properties"]["version"]["const"].number;
+  if (job["version"].number > known) {
+    refuse(job["version"], "version",
+           fmt::format("the job is version {}, and this flowbake reads version {}. Use a newer flowbake.",
+                       job["version"].number, known));
+  }
+  return job;
+}
+
+Value merged(Value base, Value over) {
+  if (base.kind != Kind::kObject || over.kind != Kind::kObject) return over;
+  for (Value& inherited : base.children) {
+    if (Value* own = over.find(inherited.key)) {
+      *own = merged(std::move(inherited), std::move(*own));
+    } else {
+      over.children.push_back(std::move(inherited));
+    }
+  }
+  return over;
+}
+
+void inherit(Value& job, std::vector<fs::path> chain) {
+  Value* extends = job.find("extends");
+  if (!extends) return;
+  validate(*extends, job_schema()["properties"]["extends"], "extends");
+  const fs::path file = extends->path();
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) {
+    refuse(*extends, "extends", fmt::format("there is no file {}. Check the path.", to_utf8(file)));
+  }
+  if (std::ranges::any_of(chain, [&](const fs::path& earlier) { return fs::equivalent(earlier, file, ignored); })) {
+    refuse(*extends, "extends", fmt::format("{} ends up extending itself. Break the cycle.", to_utf8(file)));
+  }
+  if (std::ssize(chain) >= limits::kJobNesting) {
+    refuse(*extends, "extends", fmt::format("more than {} files in a chain. Merge some.", limits::kJobNesting));
+  }
+  chain.push_back(file);
+  Value base = read_job_file(file);
+  inherit(base, std::move(chain));
+  base.erase("name");
+  job.erase("extends");
+  job = merged(std::move(base), std::move(job));
+}
+
+std::string name_of(const fs::path& file) {
+  const fs::path stem = (file.has_filename() ? file : file.parent_path()).stem();
+  return to_utf8(stem.extension() == ".flow" ? stem.stem() : stem);
+}
+
+void check_name(const Value& name) {
+  const std::string& text = name.text;
+  const auto is_forbidden = [](unsigned char letter) { return letter < ' ' || letter == '/' || letter == '\\'; };
+  if (text.empty() || text == "." || text == ".." || text.size() > kLongestName ||
+      std::ranges::any_of(text, is_forbidden) || to_path(text).has_root_path()) {
+    refuse(name, "name",
+           fmt::format("{} is not a plain file name. Write 1 to {} bytes with no slash, and put folders in output.dir.",
+                       json_string(text), kLongestName));
+  }
+}
+
+void check_bounds(const Value& bounds) {
+  const std::vector<Value>& edges = bounds.children;
+  if (bounds && (edges[0].number >= edges[2].number || edges[1].number >= edges[3].number)) {
+    refuse(bounds, "canvas.bounds",
+           fmt::format("{} encloses no area. Write [xmin, ymin, xmax, ymax].", compact_json(bounds)));
+  }
+}
+
+/// Takes a job as written through `extends`, the flags and the schema.
+Job complete(Value root, const fs::path& file, const std::vector<Override>& overrides) {
+  for (const Override& change : overrides) {
+    if (change.key == "extends") apply_override(root, change);
+  }
+  inherit(root, {file});
+  for (const Override& change : overrides) {
+    if (change.key != "extends") apply_override(root, change);
+  }
+  if (!root.find("name")) root.set("name", make_text(name_of(file), root.origin)).is_default = true;
+  validate(root, job_schema(), "");
+  check_name(root["name"]);
+  check_bounds(root["canvas"]["bounds"]);
+  root.erase("$schema");
+
+  const Value& dir = root["output"]["dir"];
+  Job job{root["name"].text, file, dir ? dir.path() : root.origin->folder / "out", {}};
+  job.settings = Setting(std::make_shared<Value>(std::move(root)));
+  return job;
+}
+
+void anchor_paths(Value& value) {
+  const bool from_file = value.line > 0;
+  if (value.is_path && from_file) value.text = to_utf8(fs::absolute(value.path()));
+  for (Value& child : value.children) anchor_paths(child);
+}
+
+Setting checked(Value value, std::string_view definition) {
+  validate(value, schema_definition(definition), "");
+  return Setting(std::make_shared<Value>(std::move(value)));
+}
+
+}  // namespace
+
+Job read_job(const fs::path& file, const std::vector<Override>& overrides) {
+  return complete(read_job_file(file), file, overrides);
+}
+
+Job job_for_input(const fs::path& input, const std::string& source_type, const std::vector<Override>& overrides) {
+  const auto origin = std::make_shared<const Origin>(Origin{to_utf8(input), {}});
+  Value source = make_value(Kind::kObject, origin);
+  source.set("type", make_text(source_type, origin));
+  source.set("path", make_text(to_utf8(input), origin));
+  Value root = make_value(Kind::kObject, origin);
+  root.set("sources", make_value(Kind::kArray, origin)).children.push_back(std::move(source));
+  return complete(std::move(root), input, overrides);
+}
+
+std::string print_job(const Job& job) {
+  const Value& root = job.settings.value();
+  Value printed = make_value(Kind::kObject);
+  for (const Value& property : job_schema()["properties"].children) {
+    if (const Value* member = root.find(property.key)) printed.set(property.key, *member);
+  }
+  anchor_paths(printed);
+  return pretty_json(printed);
+}
+
+Setting parse_settings(std::string_view json_text, std::string_view definition, const std::string& place) {
+  return checked(parse_json(json_text, std::make_shared<Origin>(Origin{place, to_path(place).parent_path()})),
+                 definition);
+}
+
+Setting read_settings(const fs::path& file, std::string_view definition) {
+  return checked(read_json(file), definition);
+}
+
+}  // namespace flowbake

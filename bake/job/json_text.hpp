@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "bake/job/value.hpp"
+
+namespace flowbake {
+
+/// Parses UTF-8 JSON with comments. Repeated keys and text past the limits are errors.
+Value parse_json(std::string_view text, const std::shared_ptr<const Origin>& origin);
+
+std::string compact_json(const Value& value);
+/// Indented, with arrays of plain values on one line.
+std::string pretty_json(const Value& value);
+std::string json_string(std::string_view text);
+
+}  // namespace flowbake

@@ -1,0 +1,24 @@
+#define CATCH_CONFIG_RUNNER
+#include "tests/support/catch.hpp"
+
+#include <cstdlib>
+
+#include "tests/support/shared_data.hpp"
+
+namespace {
+
+constexpr int kSkipped = 77;  // SKIP_RETURN_CODE in tests/CMakeLists.txt
+
+/// Property tests repeat exactly unless RC_PARAMS says otherwise.
+void seed_property_tests() {
+  static char setting[] = "RC_PARAMS=seed=1";
+  if (!std::getenv("RC_PARAMS")) putenv(setting);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  seed_property_tests();
+  if (Catch::Session().run(argc, argv) != 0) return 1;
+  return flowbake::test::shared_data_was_missed() ? kSkipped : 0;
+}
