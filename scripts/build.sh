@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Usage: scripts/build.sh [CMAKE_OPTION...]
+# Builds build/flowbake, or with FLOWBAKE_PRESET=sanitize, build-sanitize/flowbake.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+preset=${FLOWBAKE_PRESET:-release}
+
+scripts/install-packages.sh build
+cmake --preset "$preset" --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)" "$@"
+cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target flowbake

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Usage: scripts/lint.sh [FILE...]
+# Runs clang-format, clang-tidy, shellcheck and mypy on the given files, or on the whole project.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/..")
+files=()
+for file in "$@"; do
+  files+=("$(realpath -e --relative-to="$root" "$file")")
+done
+cd "$root"
+
+scripts/install-packages.sh build test lint
+if (($# == 0)); then
+  listing=$(git ls-files --cached --others --exclude-standard)
+  mapfile -t files <<<"$listing"
+fi
+
+cpp=() sources=() shell=() python=()
+for file in "${files[@]}"; do
+  [[ -f $file ]] || continue
+  case "$file:$(head -n 1 "$file" | tr -d '\0')" in
+    *.cpp:*) cpp+=("$file") sources+=("$file") ;;
+    *.hpp:*) cpp+=("$file") ;;
+    *:'#!'*sh) shell+=("$file") ;;
+    *.py:* | *:'#!'*python3) python+=("$file") ;;
+  esac
+done
+
+# clang-tidy has a build folder of its own, because it cannot read GCC's precompiled header.
+tidy() {
+  cmake -B build-lint -G Ninja -DFLOWBAKE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null || return
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build-lint --quiet \
+    --extra-arg=-fno-caret-diagnostics
+}
+
+status=0
+((${#cpp[@]} == 0)) || clang-format-19 --dry-run --Werror "${cpp[@]}" || status=1
+((${#shell[@]} == 0)) || shellcheck "${shell[@]}" || status=1
+((${#python[@]} == 0)) || mypy --strict --scripts-are-modules "${python[@]}" || status=1
+((${#sources[@]} == 0)) || tidy "${sources[@]}" || status=1
+exit "$status"
