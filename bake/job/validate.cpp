@@ -43,7 +43,7 @@ std::string suggestion(std::string_view written, const std::vector<std::string>&
 }
 
 std::string show(const Value& value) {
-  const std::string json = compact_json(value);
+  std::string json = compact_json(value);
   if (json.size() <= kLongestQuote) return json;
   if (value.kind == Kind::kArray) return fmt::format("a list of {}", value.children.size());
   return value.kind == Kind::kObject ? "this object" : "this text";
