@@ -25,7 +25,12 @@ std::string choices(std::string_view definition, std::string_view key) {
 std::string size_value(const std::string& typed) {
   const size_t cross = typed.find_first_of("xX");
   if (cross == std::string::npos) return typed;
-  return fmt::format("[{}, {}]", typed.substr(0, cross), typed.substr(cross + 1));
+  const std::string width = typed.substr(0, cross);
+  const std::string height = typed.substr(cross + 1);
+  if (width.empty() || height.empty() || (width + height).find_first_not_of("0123456789") != std::string::npos) {
+    throw UsageError(fmt::format("--size: \"{}\" is not a size. Write it like 2048 or 2048x1024.", typed));
+  }
+  return fmt::format("[{}, {}]", width, height);
 }
 
 std::string list_value(const std::vector<std::string>& words) {

@@ -121,9 +121,11 @@ const Value& schema_definition(std::string_view name) {
 }
 
 const Value& resolve(const Value& schema) {
-  const Value& reference = schema["$ref"];
-  if (!reference) return schema;
-  return resolve(schema_definition(std::string_view(reference.text).substr(kReferencePrefix.size())));
+  const Value* target = &schema;
+  while (const Value* reference = target->find("$ref")) {
+    target = &schema_definition(std::string_view(reference->text).substr(kReferencePrefix.size()));
+  }
+  return *target;
 }
 
 std::string describe(const Value& schema) {
