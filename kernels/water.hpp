@@ -21,6 +21,19 @@ struct Water {
   /// In the order of the field file's bands.
   std::array<Plane*, 5> planes() { return {&east, &north, &depth, &wet, &foam}; }
   [[nodiscard]] std::array<const Plane*, 5> planes() const { return {&east, &north, &depth, &wet, &foam}; }
+
+  /// Restores the rule above after `wet` was lowered, and frees the tiles that are left dry.
+  void clear_dry_cells() {
+    wet.for_each_tile([&](int t) {
+      const float* share = wet.tile(t);
+      const bool all_dry = std::all_of(share, share + kTileCells, [](float cell) { return cell == 0; });
+      for (Plane* plane : planes()) {
+        if (all_dry) plane->drop(t);
+        float* cells = plane->tile(t);
+        for (int i = 0; cells && i < kTileCells; ++i) cells[i] = share[i] > 0 ? cells[i] : 0;
+      }
+    });
+  }
 };
 
 }  // namespace flowbake

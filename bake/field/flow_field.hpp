@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "bake/field/canvas.hpp"
@@ -13,6 +14,9 @@ struct Ground {
   Canvas canvas;
   Grid<float> heights;
   std::optional<float> sea_level;
+
+  /// Ground above this is land.
+  [[nodiscard]] float shore() const { return sea_level.value_or(-std::numeric_limits<float>::infinity()); }
 };
 
 /// What every source yields: water on the job's canvas.

@@ -25,10 +25,12 @@ struct Shape {
   std::vector<Polyline> lines;
   std::vector<Polygon> polygons;
   std::vector<MaskImage> images;
+
+  void add(Shape other);
 };
 
-/// Adds the share of each cell that the shape covers to `coverage`, up to 1. A line is about one cell wide.
-void add_coverage(const Shape& shape, const Canvas& canvas, Plane& coverage);
+/// The share of each cell that the shape covers. A line is about one cell wide.
+Plane coverage_of(const Shape& shape, const Canvas& canvas);
 
 struct Cell {
   int x = 0;

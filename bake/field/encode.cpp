@@ -1,0 +1,65 @@
+#include "bake/field/encode.hpp"
+
+#include "kernels/image/noise.hpp"
+#include "kernels/image/quantise.hpp"
+
+namespace flowbake {
+namespace {
+
+// Calls write(tile, offset in it, x, count) for each tile's stretch of a row.
+template <typename Write>
+void for_each_stretch(const Plane& plane, int y, const Write& write) {
+  for (int x = 0; x < plane.width(); x += kTileSide) {
+    write(plane.tile_at(x, y), Plane::offset_at(x, y), x, std::min(kTileSide, plane.width() - x));
+  }
+}
+
+// Finer noise would alias, and would cost more to compress than the flow itself.
+int lattice_size(double metres, double noise_metres, int texels) {
+  constexpr int kLeastTexelsPerKnot = 8;
+  return static_cast<int>(std::clamp<double>(metres / noise_metres, 4, std::max(4, texels / kLeastTexelsPerKnot)));
+}
+
+}  // namespace
+
+Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding) {
+  const Water& water = finished.field.water;
+  const Plane* red = &water.east;
+  const Plane* green = &water.north;
+  VelocityCoding coding{static_cast<float>(finished.max_speed), encoding.red_left ? -1.0F : 1.0F,
+                        encoding.green_down ? -1.0F : 1.0F, encoding.layout == Layout::kDirectionSpeed};
+  if (encoding.swap_red_green) {
+    std::swap(red, green);
+    std::swap(coding.red_sign, coding.green_sign);
+  }
+  Grid<Rgb> image(water.wet.width(), water.wet.height());
+  parallel_for(image.height(), [&](int y) {
+    for_each_stretch(water.wet, y, [&](int t, int offset, int x, int count) {
+      quantise_velocity(red->view(t) + offset, green->view(t) + offset, water.wet.view(t) + offset, coding, count,
+                        image(x, y).data());
+    });
+  });
+  return image;
+}
+
+Grid<Rgb> encode_aux(const FinishedField& finished, double noise_metres) {
+  const Canvas& canvas = finished.field.canvas;
+  const Plane& foam = finished.field.water.foam;
+  const TilingNoise noise(canvas.width, canvas.height,
+                          lattice_size(canvas.size_in_metres().x, noise_metres, canvas.width),
+                          lattice_size(canvas.size_in_metres().y, noise_metres, canvas.height), 0);
+  Grid<Rgb> image(canvas.width, canvas.height);
+  parallel_for(canvas.height, [&](int y) {
+    std::vector<float> phase(canvas.width + kTileSide);
+    noise.row(y, phase.data());
+    // The spline keeps to the middle of its range, and the phase wants all of it.
+    for (float& value : phase) value = 0.5F + 1.4F * (value - 0.5F);
+    for_each_stretch(foam, y, [&](int t, int offset, int x, int count) {
+      quantise_channels(foam.view(t) + offset, finished.bank_distance.view(t) + offset, &phase[x],
+                        static_cast<float>(1 / finished.max_bank_distance), count, image(x, y).data());
+    });
+  });
+  return image;
+}
+
+}  // namespace flowbake
