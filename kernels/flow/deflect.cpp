@@ -1,0 +1,26 @@
+#include "kernels/flow/deflect.hpp"
+
+#include <atomic>
+
+namespace flowbake {
+
+Conserved deflect(Water& water, const Plane& obstacles, Spacing spacing) {
+  std::atomic<bool> in_the_way = false;
+  obstacles.for_each_tile([&](int t) {
+    for (int i = 0; i < kTileCells; ++i) {
+      if (water.wet.view(t)[i] > 1.01F - obstacles.tile(t)[i]) in_the_way = true;
+    }
+  });
+  if (!in_the_way) return {true, {}};
+
+  const Plane inflow = implied_inflow(water, spacing);
+  obstacles.for_each_tile([&](int t) {
+    for (int i = 0; water.wet.tile(t) && i < kTileCells; ++i) {
+      water.wet.tile(t)[i] = std::min(water.wet.tile(t)[i], 1 - obstacles.tile(t)[i]);
+    }
+  });
+  water.clear_dry_cells();
+  return conserve(water, inflow, inflow.blank(), spacing, Puddles::kKeep);
+}
+
+}  // namespace flowbake
