@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bake/field/canvas.hpp"
+#include "bake/field/log.hpp"
+#include "bake/job/setting.hpp"
+
+namespace flowbake {
+
+/// The job's `canvas`, with what it leaves out taken from the first source's extent.
+Canvas choose_canvas(const Setting& settings, const Canvas& extent, Log& log);
+
+}  // namespace flowbake

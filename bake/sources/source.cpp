@@ -1,0 +1,16 @@
+#include "bake/sources/source.hpp"
+
+#include <map>
+
+#include "bake/sources/terrain.hpp"
+
+namespace flowbake {
+
+std::unique_ptr<Source> open_source(const Setting& settings, const Space* space, Log& log) {
+  static const std::map<std::string, decltype(&open_source)> openers{
+      {"terrain", open_terrain},
+  };
+  return openers.at(settings["type"].text())(settings, space, log);
+}
+
+}  // namespace flowbake

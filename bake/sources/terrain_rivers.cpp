@@ -1,0 +1,96 @@
+#include "bake/sources/terrain_rivers.hpp"
+
+#include <limits>
+
+#include "bake/field/error.hpp"
+#include "bake/field/regrid.hpp"
+#include "bake/read/shape.hpp"
+#include "kernels/terrain/drainage.hpp"
+
+namespace flowbake {
+namespace {
+
+constexpr double kDefaultRain = 50;  // mm/h
+constexpr double kLeastWidthInTexels = 3;
+
+// The cells of the terrain that a shape selects.
+std::vector<uint32_t> cells_on_land(const Setting& shape, const Ground& ground, const Scene& scene) {
+  std::vector<uint32_t> cells;
+  for (const auto [x, y] : select_cells(read_shape(shape, scene.canvas, scene.log), ground.canvas)) {
+    if (!std::isnan(ground.heights(x, y))) cells.push_back(static_cast<uint32_t>(ground.heights.index(x, y)));
+  }
+  if (cells.empty()) {
+    const Bounds& bounds = ground.canvas.bounds;
+    fail(
+        "{}: lies off the terrain, on nodata or under an obstacle. Move it; the terrain spans x {:.10g} to {:.10g} "
+        "and y {:.10g} to {:.10g}.",
+        shape.place(), bounds.xmin, bounds.xmax, bounds.ymin, bounds.ymax);
+  }
+  return cells;
+}
+
+void remove_ground_under(const Plane& obstacles, Ground& ground, Grid<Exit>& exits) {
+  obstacles.for_each_tile([&](int t) {
+    obstacles.for_each_cell(t, [&](int x, int y, int i) {
+      if (obstacles.tile(t)[i] < 0.5F) return;
+      ground.heights(x, y) = std::numeric_limits<float>::quiet_NaN();
+      exits(x, y) = Exit::kNone;
+    });
+  });
+}
+
+std::vector<Inflow> read_inflows(const Setting& settings, const Ground& ground, const Scene& scene) {
+  std::vector<Inflow> inflows;
+  for (const Setting& shape : settings["inflows"].items()) {
+    Inflow inflow{cells_on_land(shape, ground, scene), shape["discharge"].number()};
+    std::erase_if(inflow.cells, [&](uint32_t cell) { return ground.heights[cell] <= ground.shore(); });
+    if (inflow.cells.empty()) fail("{}: lies in the sea. Move it onto land, or lower sea_level.", shape.place());
+    inflows.push_back(std::move(inflow));
+  }
+  return inflows;
+}
+
+}  // namespace
+
+Water terrain_rivers(const Setting& settings, Ground ground, const Scene& scene) {
+  DrainageSettings drainage;
+  drainage.channels.detail = ground.canvas.spacing().coarsest();
+  if (const Canvas work = working_canvas(ground.canvas, scene.canvas); !work.same_cells(ground.canvas)) {
+    ground.heights = regrid(ground.heights, ground.canvas, work);
+    ground.canvas = work;
+  }
+  const Spacing spacing = ground.canvas.spacing();
+  const std::vector<Setting> outlets = settings["outlets"].items();
+  Grid<Exit> exits = find_exits(ground.heights, ground.shore(), outlets.empty());
+  const Plane obstacles = coverage_of(scene.obstacles, ground.canvas);
+  remove_ground_under(obstacles, ground, exits);
+  for (const Setting& outlet : outlets) {
+    for (const uint32_t cell : cells_on_land(outlet, ground, scene)) exits[cell] = std::max(exits[cell], Exit::kOutlet);
+  }
+  drainage.inflows = read_inflows(settings, ground, scene);
+  for (const Inflow& inflow : drainage.inflows) wall_off_inflow(inflow, ground.heights, spacing, exits);
+
+  drainage.channels.spacing = spacing;
+  drainage.channels.least_width =
+      kLeastWidthInTexels * std::sqrt(std::max(spacing.area(), scene.canvas.spacing().area()));
+  drainage.channels.roughness = settings["roughness"].number();
+  drainage.channels.walled = !outlets.empty();
+  drainage.breach = settings["breach"].number();
+  drainage.rain = settings["rain"].number_or(drainage.inflows.empty() ? kDefaultRain : 0) / 3.6e6;
+  drainage.catchment = settings["catchment"].number();
+  drainage.progress = [&](double done) { scene.log.progress(done); };
+  Drainage rivers = drain(ground.heights, exits, obstacles, drainage);
+  if (rivers.trapped_inflow) {
+    fail("{}: its water has no way out. Add an outlet that it can reach, or move the obstacle that shuts it in.",
+         settings["inflows"].items()[*rivers.trapped_inflow].place());
+  }
+  if (!rivers.converged) {
+    scene.log.warn(
+        fmt::format("{}: the flow did not settle, so some rivers may gain or lose water. Try another "
+                    "canvas.size.",
+                    settings.place()));
+  }
+  return regrid(std::move(rivers.water), ground.canvas, scene.canvas);
+}
+
+}  // namespace flowbake

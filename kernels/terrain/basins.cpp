@@ -1,0 +1,179 @@
+#include "kernels/terrain/basins.hpp"
+
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "kernels/parallel.hpp"
+#include "kernels/terrain/neighbours.hpp"
+
+namespace flowbake {
+namespace {
+
+constexpr int kBand = 64;
+constexpr uint32_t kUnlabelled = std::numeric_limits<uint32_t>::max();
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+int band_count(int height) { return (height + kBand - 1) / kBand; }
+
+// A stuck cell joins a level neighbour that comes before it, or every cell of a flat would be a basin.
+size_t earlier_level_neighbour(const Grid<float>& heights, size_t i) {
+  const auto width = static_cast<size_t>(heights.width());
+  if (i >= width && heights[i - width] == heights[i]) return i - width;
+  return i > 0 && heights[i - 1] == heights[i] && i % width > 0 ? i - 1 : i;
+}
+
+// Remembers recent pairs of basins, since a divide is met cell after cell.
+class PassList {
+ public:
+  void add(uint32_t a, uint32_t b, float height) {
+    const uint32_t from = std::min(a, b);
+    const uint32_t to = std::max(a, b);
+    uint32_t& slot = recent_[(from * 0x9E3779B1U + to * 0x85EBCA77U) >> (32 - kBits)];
+    if (slot < passes.size() && passes[slot].from == from && passes[slot].to == to) {
+      passes[slot].height = std::min(passes[slot].height, height);
+    } else {
+      slot = static_cast<uint32_t>(passes.size());
+      passes.push_back({from, to, height});
+    }
+  }
+  std::vector<Pass> passes;
+
+ private:
+  static constexpr int kBits = 13;
+  std::vector<uint32_t> recent_ = std::vector<uint32_t>(1 << kBits);
+};
+
+struct GroupPass {
+  Pass pass;        // between groups of basins
+  uint32_t origin;  // its index among the basins' passes
+};
+
+std::vector<float> group_levels(uint32_t count, std::vector<GroupPass> passes, std::vector<bool>& in_tree) {
+  std::vector<float> levels(count, kInfinity);
+  std::vector<uint32_t> lowest(count, kUnlabelled);
+  for (uint32_t k = 0; k < passes.size(); ++k) {
+    const Pass& pass = passes[k].pass;
+    for (const uint32_t end : {pass.from, pass.to}) {
+      const bool lower = pass.height < levels[end];
+      lowest[end] = lower ? k : lowest[end];
+      levels[end] = lower ? pass.height : levels[end];
+    }
+  }
+  levels[0] = -kInfinity;
+  if (passes.empty()) return levels;
+
+  std::vector<uint32_t> group(count);
+  std::iota(group.begin(), group.end(), 0);
+  const auto find = [&](uint32_t basin) {
+    while (group[basin] != basin) basin = group[basin] = group[group[basin]];
+    return basin;
+  };
+  for (uint32_t basin = 1; basin < count; ++basin) {
+    if (lowest[basin] == kUnlabelled) continue;
+    in_tree[passes[lowest[basin]].origin] = true;
+    const uint32_t a = find(passes[lowest[basin]].pass.from);
+    const uint32_t b = find(passes[lowest[basin]].pass.to);
+    group[std::max(a, b)] = std::min(a, b);
+  }
+  uint32_t groups = 0;
+  for (uint32_t basin = 0; basin < count; ++basin)
+    group[basin] = group[basin] == basin ? groups++ : group[group[basin]];
+  size_t kept = 0;
+  for (const GroupPass& old : passes) {
+    const GroupPass joined{{group[old.pass.from], group[old.pass.to], old.pass.height}, old.origin};
+    passes[kept] = joined;
+    kept += joined.pass.from != joined.pass.to;
+  }
+  passes.resize(kept);
+  const std::vector<float> outer = group_levels(groups, std::move(passes), in_tree);
+  for (uint32_t basin = 1; basin < count; ++basin) levels[basin] = std::max(levels[basin], outer[group[basin]]);
+  return levels;
+}
+
+}  // namespace
+
+uint32_t label_basins(const Grid<float>& heights, const Routes& routes, Grid<uint32_t>& basins) {
+  const int bands = band_count(heights.height());
+  const auto first_cell = [&](int band) { return heights.index(0, std::min(heights.height(), band * kBand)); };
+  std::vector<std::vector<uint32_t>> pits(bands);
+  parallel_for(bands, [&](int band) {
+    const size_t begin = first_cell(band);
+    const size_t end = first_cell(band + 1);
+    std::transform(routes.data() + begin, routes.data() + end, basins.data() + begin,
+                   [](uint8_t route) { return route > kStuck ? 0 : kUnlabelled; });
+    for (size_t i = begin; i < end; ++i) {
+      if (routes[i] == kStuck && earlier_level_neighbour(heights, i) == i) pits[band].push_back(i);
+    }
+  });
+  uint32_t count = 1;
+  for (const auto& band : pits) {
+    for (const uint32_t pit : band) basins[pit] = count++;
+  }
+
+  // Two threads may label one cell, but always with the same basin.
+  const auto label = [&](size_t i) { return std::atomic_ref(basins[i]); };
+  const auto steps = neighbour_steps(heights.width());
+  parallel_for(bands, [&](int band) {
+    std::vector<size_t> path;
+    for (size_t start = first_cell(band), end = first_cell(band + 1); start < end; ++start) {
+      size_t i = start;
+      uint32_t basin = 0;
+      while ((basin = label(i).load(std::memory_order_relaxed)) == kUnlabelled) {
+        path.push_back(i);
+        i = routes[i] == kStuck ? earlier_level_neighbour(heights, i) : i + steps[routes[i]];
+      }
+      for (const size_t cell : path) label(cell).store(basin, std::memory_order_relaxed);
+      path.clear();
+    }
+  });
+  return count;
+}
+
+std::vector<Pass> find_passes(const Grid<float>& heights, const Grid<uint32_t>& basins) {
+  const int width = heights.width();
+  std::vector<std::vector<Pass>> found(band_count(heights.height()));
+  parallel_for(static_cast<int>(found.size()), [&](int band) {
+    PassList list;
+    std::vector<int> divides(width + 1);
+    for (int y = band * kBand; y < std::min(heights.height(), (band + 1) * kBand); ++y) {
+      for (const int k : {0, 3, 5, 7}) {
+        if (y + kNeighbourY[k] == heights.height()) continue;
+        const size_t row = heights.index(0, y);
+        const size_t beside = heights.index(0, y + kNeighbourY[k]) + kNeighbourX[k];
+        // Listed first without a branch, since divides are too irregular to predict.
+        int count = 0;
+        for (int x = std::max(0, -kNeighbourX[k]); x < std::min(width, width - kNeighbourX[k]); ++x) {
+          divides[count] = x;
+          count += basins[row + x] != basins[beside + x];
+        }
+        for (const int x : std::span(divides.data(), count)) {
+          if (std::isunordered(heights[row + x], heights[beside + x])) continue;
+          list.add(basins[row + x], basins[beside + x], std::max(heights[row + x], heights[beside + x]));
+        }
+      }
+    }
+    found[band] = std::move(list.passes);
+  });
+  std::vector<Pass> passes;
+  passes.reserve(std::transform_reduce(found.begin(), found.end(), size_t{0}, std::plus{}, std::ranges::size));
+  for (const auto& band : found) passes.insert(passes.end(), band.begin(), band.end());
+  return passes;
+}
+
+std::vector<float> spill_levels(uint32_t basin_count, std::vector<Pass>& passes) {
+  std::vector<GroupPass> numbered;
+  numbered.reserve(passes.size());
+  for (const Pass& pass : passes) numbered.push_back({pass, static_cast<uint32_t>(numbered.size())});
+  std::vector<bool> in_tree(passes.size());
+  std::vector<float> levels = group_levels(basin_count, std::move(numbered), in_tree);
+  std::vector<Pass> tree;
+  for (size_t k = 0; k < passes.size(); ++k) {
+    if (in_tree[k]) tree.push_back(passes[k]);
+  }
+  passes = std::move(tree);
+  return levels;
+}
+
+}  // namespace flowbake

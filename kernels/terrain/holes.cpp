@@ -1,0 +1,66 @@
+#include "kernels/terrain/holes.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "kernels/flow/poisson.hpp"
+#include "kernels/terrain/neighbours.hpp"
+
+namespace flowbake {
+namespace {
+
+Plane find_holes(const Grid<float>& heights) {
+  Plane holes(heights.width(), heights.height());
+  parallel_for(holes.tile_rows(), [&](int band) {
+    for (int y = band * kTileSide; y < std::min(heights.height(), (band + 1) * kTileSide); ++y) {
+      int missing = 0;
+      for (int x = 0; x < heights.width(); ++x) missing += heights(x, y) != heights(x, y);
+      for (int x = 0; missing > 0 && x < heights.width(); ++x) {
+        if (std::isnan(heights(x, y))) holes.touch(x, y) = 1;
+      }
+    }
+  });
+  std::vector<std::pair<int, int>> outside;
+  const auto spread_to = [&](int x, int y) {
+    if (holes(x, y) == 0) return;
+    holes.touch(x, y) = 0;
+    outside.emplace_back(x, y);
+  };
+  for (int i = 0; i < std::max(heights.width(), heights.height()); ++i) {
+    spread_to(i, 0);
+    spread_to(i, heights.height() - 1);
+    spread_to(0, i);
+    spread_to(heights.width() - 1, i);
+  }
+  while (!outside.empty()) {
+    for (const auto& [x, y] : std::exchange(outside, {})) {
+      for (int k = 0; k < 8; ++k) spread_to(x + kNeighbourX[k], y + kNeighbourY[k]);
+    }
+  }
+  return holes;
+}
+
+}  // namespace
+
+void bridge_holes(Grid<float>& heights) {
+  PoissonGraph graph = graph_of_cells(find_holes(heights));
+  if (graph.size() == 0) return;
+  for (size_t i = 0; i < graph.size(); ++i) {
+    heights(graph.places[i].x, graph.places[i].y) = 0;
+    for (size_t k = 4 * i; k < 4 * i + 4; ++k) (graph.links[k].to == i ? graph.anchors[i] : graph.links[k].weight) += 1;
+  }
+  PoissonSolver solver(std::move(graph));
+  const auto& places = solver.graph().places;
+  // The second round solves for what the first left, since one in floats cannot find centimetres at 3,000 m.
+  for (int round = 0; round < 2; ++round) {
+    std::vector<float> load(places.size());
+    for (size_t i = 0; i < places.size(); ++i) {
+      const auto [x, y] = places[i];
+      for (int k = 0; k < 4; ++k) load[i] += heights(x + kNeighbourX[k], y + kNeighbourY[k]) - heights(x, y);
+    }
+    const std::vector<float> change = solver.solve(std::move(load), 1e-4).values;
+    for (size_t i = 0; i < places.size(); ++i) heights(places[i].x, places[i].y) += change[i];
+  }
+}
+
+}  // namespace flowbake

@@ -1,0 +1,109 @@
+#include "kernels/terrain/routing.hpp"
+
+#include <atomic>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "kernels/parallel.hpp"
+#include "kernels/terrain/neighbours.hpp"
+
+namespace flowbake {
+namespace {
+
+constexpr uint8_t kQueued = 11;
+constexpr int kBand = 64;
+
+bool is_routed(uint8_t route) { return route < kStuck || route == kLeaves; }
+
+// Advances a ring at a time, so that no route depends on the order of the cells in a ring.
+void spread(std::vector<uint32_t> ring, const Grid<float>& surface, const Grid<float>& heights, Routes& routes) {
+  for (const uint32_t i : ring) routes[i] = kQueued;
+  std::vector<uint32_t> next;
+  std::vector<uint8_t> chosen;
+  while (!ring.empty()) {
+    for (const uint32_t i : ring) {
+      float deepest = std::numeric_limits<float>::infinity();
+      uint8_t route = kStuck;
+      for_each_neighbour(surface, i, [&](int k, size_t j) {
+        if (surface[j] != surface[i]) return;
+        if (routes[j] == kStuck) {
+          routes[j] = kQueued;
+          next.push_back(static_cast<uint32_t>(j));
+        } else if (routes[j] != kQueued && heights[j] < deepest) {
+          deepest = heights[j];
+          route = k;
+        }
+      });
+      chosen.push_back(route);
+    }
+    for (size_t n = 0; n < ring.size(); ++n) routes[ring[n]] = chosen[n];
+    ring.swap(next);
+    next.clear();
+    chosen.clear();
+  }
+}
+
+}  // namespace
+
+void route_across_flats(const Grid<float>& surface, const Grid<float>& heights, Routes& routes) {
+  std::vector<std::vector<uint32_t>> outlets(surface.height());
+  parallel_for(surface.height(), [&](int y) {
+    for (size_t i = surface.index(0, y); i < surface.index(0, y + 1); ++i) {
+      if (routes[i] != kStuck) continue;
+      bool drains = false;
+      for_each_neighbour(surface, i,
+                         [&](int, size_t j) { drains |= is_routed(routes[j]) & (surface[j] == surface[i]); });
+      if (drains) outlets[y].push_back(static_cast<uint32_t>(i));
+    }
+  });
+  // Flats of different levels never meet, so they are shared out by level. Neighbouring levels tend to lie close by.
+  constexpr int kShares = 1024;
+  std::vector<std::vector<uint32_t>> shares(kShares);
+  for (const auto& row : outlets) {
+    for (const uint32_t i : row) shares[(std::bit_cast<uint32_t>(surface[i] + 0.0F) >> 14) % kShares].push_back(i);
+  }
+  parallel_for(kShares, [&](int share) { spread(std::move(shares[share]), surface, heights, routes); });
+}
+
+void accumulate(const Routes& routes, Grid<uint32_t>& upstream) {
+  // While counting, a cell's top bits hold the number of neighbours that it still waits for.
+  constexpr uint32_t kWaiting = 1U << 28;
+  const int width = routes.width();
+  const auto steps = neighbour_steps(width);
+  std::vector<std::vector<uint8_t>> donors(routes.height());
+  parallel_for(routes.height(), [&](int y) {
+    std::vector<uint8_t> count(width);
+    for (uint8_t k = 0; k < 8; ++k) {
+      if (!routes.contains(0, y - kNeighbourY[k])) continue;
+      const uint8_t* from = routes.row(y - kNeighbourY[k]);
+      const int dx = kNeighbourX[k];
+      uint8_t* to = count.data();
+      for (int x = std::max(0, dx), end = std::min(width, width + dx); x < end; ++x) to[x] += from[x - dx] == k;
+    }
+    std::ranges::transform(count, upstream.row(y), [](uint8_t n) { return n * kWaiting; });
+    donors[y] = std::move(count);
+  });
+  parallel_for((routes.height() + kBand - 1) / kBand, [&](int band) {
+    // Cells that wait for none are queued, and not followed at once: the processor can then overlap their work.
+    std::vector<uint32_t> ready(width + 1);
+    for (int y = band * kBand; y < std::min(routes.height(), (band + 1) * kBand); ++y) {
+      size_t count = 0;
+      for (int x = 0; x < width; ++x) {
+        ready[count] = static_cast<uint32_t>(routes.index(x, y));
+        count += donors[y][x] == 0;
+      }
+      while (count > 0) {
+        for (const uint32_t i : std::span(ready.data(), std::exchange(count, 0))) {
+          if (routes[i] >= kStuck) continue;
+          const auto to = static_cast<uint32_t>(i + steps[routes[i]]);
+          const uint32_t change = upstream[i] + 1 - kWaiting;
+          ready[count] = to;
+          count += std::atomic_ref(upstream[to]).fetch_add(change, std::memory_order_acq_rel) + change < kWaiting;
+        }
+      }
+    }
+  });
+}
+
+}  // namespace flowbake

@@ -1,0 +1,109 @@
+#include "kernels/terrain/routing.hpp"
+
+#include <rapidcheck.h>
+
+#include <limits>
+
+#include "kernels/flow/conserve.hpp"
+#include "kernels/image/noise.hpp"
+#include "kernels/terrain/depressions.hpp"
+#include "kernels/terrain/neighbours.hpp"
+#include "kernels/terrain/reaches.hpp"
+#include "tests/support/planes.hpp"
+#include "tests/support/support.hpp"
+
+namespace flowbake::test {
+namespace {
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+struct Routed {
+  Routed(Grid<float> ground, double breach)
+      : heights(std::move(ground)),
+        exits(find_exits(heights, -kInfinity, true)),
+        routes(heights.width(), heights.height()),
+        upstream(heights.width(), heights.height()),
+        surface(fill_depressions(heights, exits, {}, breach, routes, upstream)) {
+    route_downhill(surface, exits, {}, routes);
+    route_across_flats(surface, heights, routes);
+    accumulate(routes, upstream);
+  }
+  Grid<float> heights;
+  Grid<Exit> exits;
+  Routes routes;
+  Grid<uint32_t> upstream;
+  Grid<float> surface;
+};
+
+Grid<float> random_ground() {
+  Grid<float> heights(*rc::gen::element(3, 17, 40), *rc::gen::element(5, 70));
+  const auto seed = *rc::gen::arbitrary<uint32_t>();
+  const float levels = *rc::gen::element(3.0F, 1000.0F);  // few levels make flats
+  for (size_t i = 0; i < heights.size(); ++i) heights[i] = std::floor(hash_to_unit(i, 0, seed) * levels);
+  return heights;
+}
+
+// Lowers a flood until nothing more runs off (Planchon and Darboux 2001).
+Grid<float> fill_slowly(const Grid<float>& heights, const Grid<Exit>& exits) {
+  Grid<float> flood(heights.width(), heights.height(), kInfinity);
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (size_t i = 0; i < flood.size(); ++i) {
+      float level = exits[i] == Exit::kNone ? flood[i] : heights[i];
+      for_each_neighbour(flood, i, [&](int, size_t j) { level = std::min(level, std::max(heights[i], flood[j])); });
+      changed |= std::exchange(flood[i], level) != level;
+    }
+  }
+  return flood;
+}
+
+}  // namespace
+
+TEST_CASE("depressions fill to the level that a slow flood finds") {
+  CHECK(rc::check([] {
+    const Routed routed(random_ground(), 0);
+    RC_ASSERT(std::ranges::equal(routed.surface.cells(), fill_slowly(routed.heights, routed.exits).cells()));
+  }));
+}
+
+TEST_CASE("every cell drains off the terrain and is counted once, with or without cuts") {
+  CHECK(rc::check([] {
+    const Routed routed(random_ground(), *rc::gen::element(0.0, 3.0));
+    size_t drained = 0;
+    for (uint32_t i = 0; i < routed.routes.size(); ++i) {
+      RC_ASSERT(routed.routes[follow_to_end(routed.routes, i)] == kLeaves);
+      RC_ASSERT(routed.surface[i] >= routed.heights[i]);
+      if (routed.routes[i] == kLeaves) drained += routed.upstream[i] + 1;
+    }
+    RC_ASSERT(drained == routed.routes.size());
+  }));
+}
+
+TEST_CASE("a barrier is cut only up to the breach thickness") {
+  const auto lake_level = [](double breach) {
+    Grid<float> heights(7, 3, 9);
+    std::ranges::copy(std::array<float, 7>{9, 3, 2, 6, 6, 1, 0}, heights.row(1));
+    return Routed(std::move(heights), breach).surface(2, 1);
+  };
+  CHECK(lake_level(1.5) == 6);
+  CHECK(lake_level(2) == 2);
+}
+
+TEST_CASE("the conserving solve keeps channels apart that a thin bank divides") {
+  // A hairpin: in along the top, out along the bottom, with one dry row between.
+  Water water(200, 21);
+  water.wet = plane_of(200, 21, [](int x, int y) { return y != 10 || x >= 190; });
+  water.depth = water.wet.clone();
+  const Plane inflow = plane_of(200, 21, [](int x, int y) { return x == 0 && y < 10 ? 2 : 0; });
+  const Plane open = plane_of(200, 21, [](int x, int y) { return x == 0 && y > 10; });
+  const Conserved result = conserve(water, inflow, open, {}, Puddles::kKeep);
+  CHECK(result.converged);
+  CHECK(water.east(100, 9) == Approx(2).epsilon(0.005));
+  CHECK(water.east(100, 11) == Approx(-2).epsilon(0.005));
+  CHECK(water.north(100, 9) == Approx(0).margin(0.005));
+
+  const Conserved shut = conserve(water, inflow, open.blank(), {}, Puddles::kKeep);
+  REQUIRE(shut.imbalances.size() == 1);
+  CHECK(shut.imbalances[0].surplus == Approx(20));
+}
+
+}  // namespace flowbake::test
