@@ -1,0 +1,25 @@
+// What `inspect` learns of one source. Each source type has its function, in a file of its own.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "bake/field/log.hpp"
+#include "bake/job/setting.hpp"
+
+namespace flowbake {
+
+/// One fact, for programs and for people.
+struct Finding {
+  std::string key;
+  nlohmann::ordered_json value;
+  std::string label;
+  std::string text;
+};
+
+using Findings = std::vector<Finding>;
+
+Findings inspect_terrain(const Setting& source, Log& log);
+
+}  // namespace flowbake

@@ -1,0 +1,77 @@
+#include "bake/examine/inspect.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "bake/examine/findings.hpp"
+#include "bake/field/error.hpp"
+
+namespace flowbake {
+namespace {
+
+struct SourceKind {
+  std::string_view type;
+  bool (*takes)(const std::filesystem::path& input);
+  Findings (*inspect)(const Setting& source, Log& log);
+};
+
+/// The first that takes a file gets it. Terrain comes last, as only GDAL knows every name that a raster may have.
+constexpr std::array kKinds{
+    SourceKind{"terrain", [](const std::filesystem::path&) { return true; }, inspect_terrain},
+};
+
+Findings inspect_source(const Setting& source, Log& log) {
+  const std::string type = source["type"].text();
+  const auto* kind = std::ranges::find(kKinds, type, &SourceKind::type);
+  if (kind == kKinds.end()) fail("{}: a {} source has no file to inspect. Name an input file.", source.place(), type);
+  const std::string path = to_utf8(source["path"].path());
+  Findings findings{{"path", path, "File", path}, {"type", type, "Source type", type}};
+  std::ranges::move(kind->inspect(source, log), std::back_inserter(findings));
+  return findings;
+}
+
+nlohmann::ordered_json to_json(const Findings& findings, const Log& log) {
+  nlohmann::ordered_json object;
+  for (const Finding& finding : findings) object[finding.key] = finding.value;
+  object["notes"] = log.notes();
+  object["warnings"] = log.warnings();
+  return object;
+}
+
+std::string to_text(const Findings& findings, const Log& log) {
+  std::string text;
+  const auto add_line = [&](std::string_view label, std::string_view value) {
+    text += fmt::format("{:<14}{}\n", label, value);
+  };
+  const std::string prefix = findings.front().text + ": ";
+  const auto less_path = [&](std::string_view line) {
+    return line.substr(line.starts_with(prefix) ? prefix.size() : 0);
+  };
+  for (const Finding& finding : findings) add_line(finding.label, finding.text);
+  for (const std::string& note : log.notes()) add_line("Note", less_path(note));
+  for (const std::string& warning : log.warnings()) add_line("Warning", less_path(warning));
+  return text;
+}
+
+}  // namespace
+
+std::string source_type_of(const std::filesystem::path& input) {
+  return std::string(std::ranges::find_if(kKinds, [&](const SourceKind& kind) { return kind.takes(input); })->type);
+}
+
+std::string inspect(const Job& job, bool as_json) {
+  nlohmann::ordered_json sources = nlohmann::ordered_json::array();
+  std::string text;
+  for (const Setting& source : job.settings["sources"].items()) {
+    Log log;
+    const Findings findings = inspect_source(source, log);
+    sources.push_back(to_json(findings, log));
+    text += (text.empty() ? "" : "\n") + to_text(findings, log);
+  }
+  if (!as_json) return text;
+  const nlohmann::ordered_json report{{"version", 1}, {"sources", sources}};
+  return report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace flowbake

@@ -1,0 +1,44 @@
+#include "bake/read/gdal.hpp"
+
+#include <cpl_conv.h>
+#include <cpl_error.h>
+#include <ogr_srs_api.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace flowbake {
+namespace {
+
+constexpr GIntBig kBlockCacheBytes = 64 << 20;
+
+void start_gdal() {
+  CPLSetConfigOption("GTIFF_DIRECT_IO", "YES");                 // uncompressed files bypass the block cache
+  CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");  // else a cut JPEG reads as grey
+  CPLSetConfigOption("GDAL_PNG_WHOLE_IMAGE_OPTIM", "NO");       // that path does not check that the file is whole
+  GDALSetCacheMax64(kBlockCacheBytes);
+  OSRSetPROJEnableNetwork(0);
+  GDALAllRegister();
+}
+
+void CPL_STDCALL keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message) {
+  std::string& error = *static_cast<std::string*>(CPLGetErrorHandlerUserData());
+  if (level < CE_Failure || !error.empty()) return;
+  error = message;
+  std::replace(error.begin(), error.end(), '\n', ' ');
+  error.erase(error.find_last_not_of(". ") + 1);
+  if (error.empty()) error = "no reason given";
+}
+
+}  // namespace
+
+GdalScope::GdalScope() {
+  CPLPushErrorHandlerEx(keep_first_error, &error_);
+  static std::once_flag started;
+  std::call_once(started, start_gdal);
+  error_.clear();
+}
+
+GdalScope::~GdalScope() { CPLPopErrorHandler(); }
+
+}  // namespace flowbake
