@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bake/field/finish.hpp"
+#include "bake/field/log.hpp"
+#include "bake/write/engine.hpp"
+#include "bake/write/look.hpp"
+
+namespace flowbake {
+
+/// Shader properties under which the pattern moves at the baked speed:
+/// _FlowStrength * _Speed * tile_size = max_speed, and _Speed = _FlowSpeed / _FlowCycle.
+struct Material {
+  std::string look;
+  double tile_size = 1;  // metres
+  Properties properties;
+};
+
+/// `settings` is the job's `material`. Throws Error if its overrides contradict each other.
+Material choose_material(const Setting& settings, const Look& look, const Engine& engine, const FinishedField& finished,
+                         Log& log);
+
+}  // namespace flowbake

@@ -1,0 +1,75 @@
+#include "bake/write/output_set.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "bake/field/error.hpp"
+
+namespace flowbake {
+
+namespace fs = std::filesystem;
+
+OutputSet::OutputSet(fs::path folder, std::vector<fs::path> inputs)
+    : folder_(std::move(folder)), inputs_(std::move(inputs)) {}
+
+OutputSet::~OutputSet() {
+  std::error_code ignored;
+  for (const Pending& file : pending_) fs::remove(file.temporary, ignored);
+}
+
+fs::path OutputSet::reserve(const std::string& name) {
+  const fs::path target = folder_ / to_path(name);
+  const std::lock_guard lock(mutex_);
+  std::error_code error;
+  if (!folder_.empty()) fs::create_directories(folder_, error);
+  if (error) fail("{}: cannot make the output folder: {}. Choose another with -o.", to_utf8(folder_), error.message());
+  if (std::ranges::any_of(inputs_, [&](const fs::path& input) { return fs::equivalent(input, target, error); })) {
+    fail("{}: this output would replace an input of the job. Change the job's name or its output folder.",
+         to_utf8(target));
+  }
+  // These would make a rename fail when others have already been done.
+  const fs::file_status status = fs::status(target, error);
+  if (fs::is_directory(status)) fail("{}: a folder has this output's name. Move it away.", to_utf8(target));
+  if (!fs::status_known(status))
+    fail("{}: {}. Change the job's name or its output folder.", to_utf8(target), error.message());
+  // Engines skip hidden files, and two runs at once must not share a name.
+  std::random_device random;
+  pending_.push_back({folder_ / fmt::format(".flowbake-{:08x}{:08x}.tmp", random(), random()), target});
+  return pending_.back().temporary;
+}
+
+void OutputSet::write(const std::string& name, std::string_view bytes) {
+  const fs::path temporary = reserve(name);
+  errno = 0;
+  std::ofstream file(temporary, std::ios::binary);
+  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  file.close();
+  if (!file) fail_to_write(name, std::generic_category().message(errno != 0 ? errno : EIO));
+}
+
+void OutputSet::fail_to_write(const std::string& name, const std::string& cause) const {
+  fail(
+      "{}: cannot be written: {}. Check that the disk is not full and that you may write there. Earlier outputs are "
+      "unchanged.",
+      to_utf8(folder_ / to_path(name)), cause);
+}
+
+std::vector<fs::path> OutputSet::commit() {
+  std::ranges::sort(pending_, {}, &Pending::target);
+  std::vector<fs::path> written;
+  for (const Pending& file : pending_) {
+    std::error_code error;
+    fs::rename(file.temporary, file.target, error);
+    if (error) {
+      fail("{}: cannot be replaced: {}. Close any program that holds it, and bake again.", to_utf8(file.target),
+           error.message());
+    }
+    written.push_back(file.target);
+  }
+  pending_.clear();
+  return written;
+}
+
+}  // namespace flowbake

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace flowbake {
+
+/// Files that appear together or not at all. Each is written under a temporary name in its final folder, and all are
+/// renamed by commit(). Whatever is left uncommitted is removed. Any thread may add a file.
+class OutputSet {
+ public:
+  /// No output may replace one of `inputs`.
+  OutputSet(std::filesystem::path folder, std::vector<std::filesystem::path> inputs);
+  ~OutputSet();
+  OutputSet(const OutputSet&) = delete;
+  OutputSet& operator=(const OutputSet&) = delete;
+
+  void write(const std::string& name, std::string_view bytes);
+  /// For a library that writes the file itself: the temporary path to give it. The caller checks the writing.
+  std::filesystem::path reserve(const std::string& name);
+  /// Throws the Error for a file that could not be written.
+  [[noreturn]] void fail_to_write(const std::string& name, const std::string& cause) const;
+
+  /// Returns the files, sorted by name.
+  std::vector<std::filesystem::path> commit();
+
+ private:
+  struct Pending {
+    std::filesystem::path temporary;
+    std::filesystem::path target;
+  };
+
+  std::filesystem::path folder_;
+  std::vector<std::filesystem::path> inputs_;
+  std::mutex mutex_;
+  std::vector<Pending> pending_;
+};
+
+}  // namespace flowbake

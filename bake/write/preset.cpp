@@ -1,0 +1,80 @@
+#include "bake/write/preset.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace flowbake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// `red` and `green` give the way in the image that a code above 128 points.
+Json describe_encoding(const Encoding& encoding, double max_speed) {
+  const char* across = encoding.red_left ? "left" : "right";
+  const char* along = encoding.green_down ? "down" : "up";
+  return {{"layout", encoding.layout == Layout::kVelocity ? "velocity" : "direction-speed"},
+          {"red", encoding.swap_red_green ? along : across},
+          {"green", encoding.swap_red_green ? across : along},
+          {"neutral", 128},
+          {"range", 127},
+          {"max_speed", max_speed},
+          {"srgb", false}};
+}
+
+Json describe_channels(const Encoding& encoding) {
+  const bool velocity = encoding.layout == Layout::kVelocity;
+  return {{"mask", velocity ? Json("flow.b") : Json()},
+          {"speed", velocity ? Json() : Json("flow.b")},
+          {"foam", "aux.r"},
+          {"bank_distance", "aux.g"},
+          {"noise", "aux.b"}};
+}
+
+Json describe_properties(const Properties& properties, const TextureNames& textures) {
+  Json object = Json::object();
+  for (const auto& [name, property] : properties) {
+    Json& value = object[name];
+    if (const auto* number = std::get_if<double>(&property)) value = *number;
+    if (const auto* text = std::get_if<std::string>(&property)) value = *text;
+    if (const auto* numbers = std::get_if<std::vector<double>>(&property)) value = *numbers;
+  }
+  if (object["_FlowMap"].is_null()) object["_FlowMap"] = textures.flow;
+  return object;
+}
+
+/// One key a line with each list on its key's line, which reads and diffs better than one number a line.
+std::string to_text(const Json& value, int indent) {
+  if (!value.is_structured()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::vector<std::string> parts;
+  for (const auto& item : value.items()) {
+    const std::string key = value.is_object() ? fmt::format("{:{}}{}: ", "", indent + 2, to_text(item.key(), 0)) : "";
+    parts.push_back(key + to_text(item.value(), indent + 2));
+  }
+  if (value.is_array()) return fmt::format("[{}]", fmt::join(parts, ", "));
+  return fmt::format("{{\n{}\n{}}}", fmt::join(parts, ",\n"), std::string(indent, ' '));
+}
+
+}  // namespace
+
+std::string encode_preset(const Delivery& delivery, const TextureNames& textures) {
+  const Canvas& canvas = delivery.finished.field.canvas;
+  const Json preset{
+      {"version", 1},
+      {"name", delivery.name},
+      {"engine", delivery.engine.name},
+      {"look", delivery.material.look},
+      {"textures", {{"flow", textures.flow}, {"aux", textures.aux}}},
+      {"size", {canvas.width, canvas.height}},
+      {"bounds", {canvas.bounds.xmin, canvas.bounds.ymin, canvas.bounds.xmax, canvas.bounds.ymax}},
+      {"size_m", {canvas.size_in_metres().x, canvas.size_in_metres().y}},
+      {"encoding", describe_encoding(delivery.encoding, delivery.finished.max_speed)},
+      {"channels", describe_channels(delivery.encoding)},
+      {"max_bank_distance", delivery.finished.max_bank_distance},
+      {"tile_size", delivery.material.tile_size},
+      {"properties", describe_properties(delivery.material.properties, textures)},
+  };
+  return to_text(preset, 0) + "\n";
+}
+
+}  // namespace flowbake

@@ -1,0 +1,46 @@
+#include "bake/write/textures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "bake/field/error.hpp"
+#include "bake/write/png.hpp"
+#include "kernels/parallel.hpp"
+
+namespace flowbake {
+namespace {
+
+struct Texture {
+  std::string_view format;
+  std::string_view suffix;  // of the file's name
+  std::string (*encode)(const Delivery&);
+};
+
+std::string flow_png(const Delivery& delivery) { return encode_png(encode_flow(delivery.finished, delivery.encoding)); }
+
+std::string aux_png(const Delivery& delivery) {
+  // The phase must change slowly beside the pattern, or it distorts it.
+  constexpr double kNoiseTiles = 2;
+  return encode_png(encode_aux(delivery.finished, kNoiseTiles * delivery.material.tile_size));
+}
+
+constexpr std::array kFlowFormats{Texture{"png", "_flow.png", flow_png}};
+constexpr Texture kAux{"png", "_aux.png", aux_png};
+
+}  // namespace
+
+TextureNames write_textures(const Delivery& delivery, const Setting& formats, OutputSet& outputs) {
+  std::vector<const Texture*> textures{&kAux};
+  for (const Setting& format : formats.items()) {
+    const Texture* texture = std::ranges::find(kFlowFormats, format.text(), &Texture::format);
+    if (texture == kFlowFormats.end()) fail("{}: this build cannot write that format. Choose another.", format.place());
+    if (std::ranges::find(textures, texture) == textures.end()) textures.push_back(texture);
+  }
+  const auto name_of = [&](int i) { return delivery.name + std::string(textures.at(i)->suffix); };
+  parallel_for(static_cast<int>(textures.size()),
+               [&](int i) { outputs.write(name_of(i), textures[i]->encode(delivery)); });
+  return {.flow = name_of(1), .aux = name_of(0)};
+}
+
+}  // namespace flowbake
