@@ -67,7 +67,8 @@ std::string inspect(const Job& job, bool as_json) {
     Log log;
     const Findings findings = inspect_source(source, log);
     sources.push_back(to_json(findings, log));
-    text += (text.empty() ? "" : "\n") + to_text(findings, log);
+    if (!text.empty()) text += '\n';
+    text += to_text(findings, log);
   }
   if (!as_json) return text;
   const nlohmann::ordered_json report{{"version", 1}, {"sources", sources}};

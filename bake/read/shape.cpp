@@ -49,7 +49,8 @@ Grid<float> coverage_of(const Raster& raster) {
 
 MaskImage read_mask_image(const Setting& path, Point origin, const Canvas& canvas, Log& log) {
   const Raster raster = read_raster({path.path(), path.place(), {}}, log);
-  PlacedGrid grid{{raster.width(), raster.height(), canvas.bounds, canvas.space}, coverage_of(raster)};
+  const Canvas spanning{raster.width(), raster.height(), canvas.bounds, canvas.space};
+  PlacedGrid grid{spanning, coverage_of(raster)};
   if (raster.transform) {
     grid = lay_north_up(std::move(grid.values), *raster.transform, raster.space, raster.name);
     grid = reproject(std::move(grid), canvas.space, raster.name, log);
@@ -67,10 +68,6 @@ MaskImage read_mask_image(const Setting& path, Point origin, const Canvas& canva
 
 Shape read_shape(const Setting& shape, const Canvas& canvas, Log& log) {
   Shape result;
-  if (shape.is_text()) {
-    result.images.push_back(read_mask_image(shape, {}, canvas, log));
-    return result;
-  }
   if (shape["circle"]) result.circles.push_back(read_circle(shape["circle"]));
   if (shape["line"]) result.lines.push_back(read_points(shape["line"]));
   if (shape["polygon"]) result.polygons.push_back({read_points(shape["polygon"])});

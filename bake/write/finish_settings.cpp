@@ -12,11 +12,7 @@ Length read_length(const Setting& setting, const Canvas& canvas) {
   if (!setting.is_text()) return {setting.number_or(0), false};
   const std::string text = setting.text();
   double metres = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), metres);
-  const std::string_view unit = rest;
-  if (error != std::errc() || !(metres >= 0) || (unit != "m" && unit != " m")) {
-    fail("{}: \"{}\" is not a length. Write texels as a number, or metres as in \"2m\".", setting.place(), text);
-  }
+  std::from_chars(text.data(), text.data() + text.size(), metres);  // the schema has checked that it reads "2m"
   const double longest = limits::kFinishTexels * canvas.spacing().finest();
   if (metres > longest) {
     fail("{}: {} is more than {} texels. Use at most {:.4g}m, or a smaller canvas.size.", setting.place(), text,

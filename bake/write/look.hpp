@@ -15,14 +15,16 @@ struct Interval {
   double high = 0;
 };
 
-/// An unassigned texture, a number, a file name, or a colour or other vector.
-using Property = std::variant<std::monostate, double, std::string, std::vector<double>>;
+/// A number, a texture's name (empty if the artist assigns it), or a colour or other vector.
+using Property = std::variant<double, std::string, std::vector<double>>;
 using Properties = std::map<std::string, Property>;
+
+Property to_property(const Setting& value);
 
 /// sRGB colours from 0 to 1, evenly spaced.
 using ColourRamp = std::vector<std::array<float, 3>>;
 
-/// A file in configs/looks, or the user's own. docs/outputs.md explains the keys.
+/// A file in configs/looks, or the user's own. configs/schema/look.json explains the keys.
 struct Look {
   std::string name;
   double tile_size = 1;    // metres

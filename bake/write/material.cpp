@@ -28,8 +28,7 @@ double cycle_for(double speed, const Look& look) {
 Motion natural_motion(const Look& look, double tiles_a_second, double shear) {
   double strength = shear > 0 ? look.max_stretch / shear * tiles_a_second : look.strength.high;
   strength = std::max(strength, tiles_a_second * look.flow_cycle.low / look.flow_speed.high);
-  if (look.flow_speed.low > 0)
-    strength = std::min(strength, tiles_a_second * look.flow_cycle.high / look.flow_speed.low);
+  strength = std::min(strength, tiles_a_second * look.flow_cycle.high / look.flow_speed.low);
   strength = clamp_to(strength, look.strength);
   return {strength, tiles_a_second / strength, cycle_for(tiles_a_second / strength, look)};
 }
@@ -100,21 +99,14 @@ std::vector<double> world_tiling(const Canvas& canvas, double tile_size, const E
           fraction((engine.v_down ? -canvas.bounds.ymax : canvas.bounds.ymin) * metres.y)};
 }
 
-Property to_property(const Setting& value) {
-  if (value.is_number()) return value.number();
-  if (value.is_text()) return value.text();
-  return value.numbers();
-}
-
 void apply_overrides(const Setting& overrides, Properties& properties, Log& log) {
-  constexpr std::array kKinds{"a texture's name", "a number", "a text", "a list of numbers"};
+  constexpr std::array kKinds{"a number", "a texture's name", "a list of numbers"};
   for (const std::string& name : overrides.keys()) {
     Property value = to_property(overrides[name]);
     const auto known = properties.find(name);
     if (known == properties.end()) {
       log.note(fmt::format("{}: the look has no such property; adding it.", overrides[name].place()));
-    } else if (known->second.index() != value.index() &&
-               !(std::holds_alternative<std::monostate>(known->second) && overrides[name].is_text())) {
+    } else if (known->second.index() != value.index()) {
       fail("{}: has the wrong type. Write {}.", overrides[name].place(), kKinds.at(known->second.index()));
     }
     properties[name] = std::move(value);
@@ -136,7 +128,7 @@ Material choose_material(const Setting& settings, const Look& look, const Engine
   }
   for (const char* name : {"_FlowMap_ST", "_MainTex_ST"}) properties.emplace(name, std::vector<double>{1, 1, 0, 0});
   for (const char* name : {"_FlowStrength", "_Speed", "_FlowSpeed", "_FlowCycle"}) properties.emplace(name, 0.0);
-  properties.emplace("_FlowMap", Property());
+  properties.emplace("_FlowMap", std::string());
   apply_overrides(overrides, properties, log);
 
   for (const char* name : kMovingTilings) {

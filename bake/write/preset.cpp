@@ -34,12 +34,9 @@ Json describe_channels(const Encoding& encoding) {
 Json describe_properties(const Properties& properties, const TextureNames& textures) {
   Json object = Json::object();
   for (const auto& [name, property] : properties) {
-    Json& value = object[name];
-    if (const auto* number = std::get_if<double>(&property)) value = *number;
-    if (const auto* text = std::get_if<std::string>(&property)) value = *text;
-    if (const auto* numbers = std::get_if<std::vector<double>>(&property)) value = *numbers;
+    std::visit([&, &key = name](const auto& value) { object[key] = value; }, property);
   }
-  if (object["_FlowMap"].is_null()) object["_FlowMap"] = textures.flow;
+  if (object["_FlowMap"] == "") object["_FlowMap"] = textures.flow;
   return object;
 }
 
