@@ -7,8 +7,8 @@ namespace {
 
 constexpr double kBaseline = 3;
 constexpr double kCapitalHeight = 10;
-constexpr double kLetterGap = 2.4;
-constexpr double kSpaceWidth = 3.5;
+constexpr double kLetterGap = 2.9;
+constexpr double kSpaceWidth = 4;
 
 // From the space to the tilde, then a box. Spaces part the strokes. A point is two hex digits, x and then y: the
 // baseline is at 3, small letters reach a and capitals d. A stroke that starts with ~ has its corners rounded.

@@ -6,8 +6,8 @@
 namespace flowbake {
 namespace {
 
-constexpr int kStreakSteps = 7;  // each way
-constexpr float kStreakStepPixels = 2;
+constexpr int kStreakSteps = 10;  // each way
+constexpr float kStreakStepPixels = 1.5F;
 
 /// The plane times the wet share, so that dry texels count for nothing.
 Grid<float> rescale_wet(const Plane* plane, const Plane& wet, Size size) {
@@ -33,6 +33,12 @@ float grain(int x, int y) {
   return static_cast<float>(bits >> 8) / (1 << 23) - 1;
 }
 
+/// Wider than a step, so that a streak skips none and shows no stairs.
+float soft_grain(int x, int y) {
+  const auto across = [&](int row) { return grain(x - 1, row) + 2 * grain(x, row) + grain(x + 1, row); };
+  return (across(y - 1) + 2 * across(y) + across(y + 1)) / 6;
+}
+
 /// What a streak meets at one pixel, side by side in memory.
 struct Footing {
   float right;  // one step along the flow; 0 where there is none
@@ -47,9 +53,7 @@ Grid<Footing> find_footings(const WaterView& water) {
       footings(x, y) = {};
       if (water.cover(x, y) == 0) continue;
       const Point step = unit(water.velocity(x, y)) * kStreakStepPixels;
-      // Grains of two pixels, so that a step skips none.
-      const float noise = (grain(x, y) + grain(x + 1, y) + grain(x, y + 1) + grain(x + 1, y + 1)) / 2;
-      footings(x, y) = {static_cast<float>(step.x), static_cast<float>(step.y), noise};
+      footings(x, y) = {static_cast<float>(step.x), static_cast<float>(step.y), soft_grain(x, y)};
     }
   });
   return footings;
@@ -76,7 +80,7 @@ float streak_at(const Grid<Footing>& footings, int x, int y) {
       sum += walker.footing->noise * weight;
     }
   }
-  return std::clamp(sum / 3.5F, -1.0F, 1.0F);
+  return std::clamp(sum / 5, -1.0F, 1.0F);
 }
 
 }  // namespace
