@@ -172,7 +172,7 @@ TEST_CASE("the pattern moves at the baked speed, whatever is overridden") {
     RC_ASSERT(std::get<std::vector<double>>(material.properties.at("_BaseMap_ST"))[1] == 200 / tile);
     for (const std::string& name : names) RC_ASSERT(number(material, name) == Approx(overrides[name].get<double>()));
     if (!names.empty()) return;
-    RC_ASSERT(look == "lava" ? strength >= 0.01 && strength <= 0.1 : strength >= 0.1 && strength <= 0.4);
+    RC_ASSERT((look == "lava" ? strength >= 0.01 && strength <= 0.1 : strength >= 0.1 && strength <= 0.4));
     // The lava shader's sliders reach from 0.01 x 0.1 / 2 to 0.1 x 0.5 / 0.5 tiles a second.
     if (look == "lava" && max_speed / tile > 0.0005 && max_speed / tile < 0.1) {
       RC_ASSERT(flow_speed > 0.1 - 1e-12 && flow_speed < 0.5 + 1e-12);
