@@ -7,8 +7,8 @@ namespace flowbake {
 namespace {
 
 constexpr Colour kPlainLand{0.2F, 0.21F, 0.22F};
-constexpr Colour kNoData{0.14F, 0.15F, 0.17F};
-constexpr Colour kSea{0.16F, 0.29F, 0.42F};
+constexpr Colour kNoData = kBackdrop;
+constexpr Colour kSea{0.13F, 0.23F, 0.35F};
 constexpr Colour kSunlight{0.62F, 0.58F, 0.5F};
 constexpr Colour kSkylight{0.52F, 0.55F, 0.63F};
 

@@ -93,12 +93,13 @@ WaterView view_water(const FinishedField& finished, Size size) {
   constexpr float kBank = 0.36F;
   const float pixels_a_texel = static_cast<float>(size.width) / static_cast<float>(water.wet.width());
   const float sharpness = std::max(0.5F / kBank, pixels_a_texel * 0.9F);
+  const float faint = std::min(0.6F, 2 / sharpness);  // of water too thin to reach the bank's level
   const auto max_speed = static_cast<float>(finished.max_speed);
   parallel_blocks(0, view.cover.size(), [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       const float wet = view.cover[i];
       const float share = wet > 1e-3F ? 1 / wet : 0;
-      view.cover[i] = share == 0 ? 0 : saturate(std::max((wet - kBank) * sharpness + 0.5F, wet * 0.6F));
+      view.cover[i] = share == 0 ? 0 : saturate(std::max((wet - kBank) * sharpness + 0.5F, wet * faint));
       view.right[i] *= share / max_speed;
       view.down[i] *= -share / max_speed;
       view.foam[i] *= share;
