@@ -55,6 +55,14 @@ bool is_colour(GDALDatasetH dataset) {
          (count <= 4 && GDALGetRasterDataType(first) == GDT_Byte);
 }
 
+/// The band that gives opacity from 0 to 255, or null. GDAL's mask leaves out the alpha band of a float or signed file.
+GDALRasterBandH opacity_band(GDALDatasetH dataset) {
+  GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
+  if ((GDALGetMaskFlags(first) & GMF_PER_DATASET) != 0) return GDALGetMaskBand(first);
+  GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
+  return last != first && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand ? last : nullptr;
+}
+
 /// GDAL takes a short ENVI file for a sparse one, and fills it with zeros.
 void check_envi_length(GDALDatasetH dataset, const std::filesystem::path& path) {
   if (driver_of(dataset) != "ENVI" || GDALGetMetadataItem(dataset, "file_compression", "ENVI") != nullptr) return;
@@ -101,9 +109,8 @@ int strip_rows(GDALRasterBandH band) {
 
 void read_rows(GDALDatasetH dataset, int begin, int end, Raster& raster) {
   const GdalScope scope;
-  GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
   const int width = raster.width();
-  const int step = strip_rows(first);
+  const int step = strip_rows(GDALGetRasterBand(dataset, 1));
   for (int y = begin; y < end; y += step) {
     const int rows = std::min(step, end - y);
     const auto read = [&](GDALRasterBandH band, Grid<float>& into) {
@@ -116,7 +123,7 @@ void read_rows(GDALDatasetH dataset, int begin, int end, Raster& raster) {
     int number = 0;
     for (Band& band : raster.bands) read(GDALGetRasterBand(dataset, ++number), band.values);
     if (!raster.opacity.empty()) {
-      read(GDALGetMaskBand(first), raster.opacity);
+      read(opacity_band(dataset), raster.opacity);
       for (float& value : std::span(raster.opacity.row(y), static_cast<size_t>(rows) * width)) value /= 255;
     }
     // Else the block cache keeps a second copy.
@@ -187,9 +194,8 @@ Raster read_gdal_raster(const RasterRequest& request, Log& log) {
   if (raster.has_colour() && raster.samples.whole) {
     for (Band& band : raster.bands) band.nodata.reset();
   }
-  const int mask = GDALGetMaskFlags(first);
-  if ((mask & GMF_PER_DATASET) != 0) raster.opacity = {raster.width(), raster.height()};
-  if (GDALGetRasterCount(dataset) > used + ((mask & GMF_ALPHA) != 0 ? 1 : 0)) {
+  if (opacity_band(dataset) != nullptr) raster.opacity = {raster.width(), raster.height()};
+  if (GDALGetRasterCount(dataset) > used + (raster.opacity.empty() ? 0 : 1)) {
     log.note(fmt::format("{}: has {} bands; reading the first{}.", raster.name, GDALGetRasterCount(dataset),
                          used == 3 ? " three" : ""));
   }

@@ -195,6 +195,14 @@ TEST_CASE("nodata is found whether or not it is declared") {
   }
   CHECK(holes(0, 0) == 1);
   CHECK(holes(0, {}) == 0);
+
+  const auto with_alpha = [](GDALDataset& dataset) { dataset.GetRasterBand(2)->SetColorInterpretation(GCI_AlphaBand); };
+  for (const GDALDataType type : {GDT_Byte, GDT_Int16, GDT_Float32}) {
+    write_image(folder.path("alpha.tif"), {.bands = 2, .type = type, .adjust = with_alpha},
+                [](int x, int, int band) { return band == 1 && x == 0 ? 0 : 255; });
+    CHECK(std::isnan(read(folder, "alpha.tif").at(0, 0)));
+    CHECK(read(folder, "alpha.tif").at(1, 0) > 0);
+  }
 }
 
 TEST_CASE("a large GeoTIFF is read whole, though in parts") {
