@@ -16,7 +16,7 @@ void for_each_stretch(const Plane& plane, int y, const Write& write) {
 
 // Finer noise would alias, and would cost more to compress than the flow itself.
 int lattice_size(double metres, double noise_metres, int texels) {
-  constexpr int kLeastTexelsPerKnot = 8;
+  constexpr int kLeastTexelsPerKnot = 24;
   return static_cast<int>(std::clamp<double>(metres / noise_metres, 4, std::max(4, texels / kLeastTexelsPerKnot)));
 }
 

@@ -10,8 +10,14 @@
 namespace flowbake {
 namespace {
 
-constexpr double kDefaultRain = 50;  // mm/h
-constexpr double kLeastWidthInTexels = 3;
+constexpr double kLeastWidthInTexels = 2.5;
+
+// In mm/h. Steady rain makes a river's width a fixed share of the map, so one downpour suits small maps of any size.
+// On larger ones it eases off, or the rivers would be deeper than their valleys.
+double default_rain(const Canvas& terrain) {
+  const double side = std::sqrt(terrain.size_in_metres().x * terrain.size_in_metres().y);
+  return 300 * std::sqrt(std::min(1.0, 1000 / side));
+}
 
 // The cells of the terrain that a shape selects.
 std::vector<uint32_t> cells_on_land(const Setting& shape, const Ground& ground, const Scene& scene) {
@@ -76,7 +82,7 @@ Water terrain_rivers(const Setting& settings, Ground ground, const Scene& scene)
   drainage.channels.roughness = settings["roughness"].number();
   drainage.channels.walled = !outlets.empty();
   drainage.breach = settings["breach"].number();
-  drainage.rain = settings["rain"].number_or(drainage.inflows.empty() ? kDefaultRain : 0) / 3.6e6;
+  drainage.rain = settings["rain"].number_or(drainage.inflows.empty() ? default_rain(ground.canvas) : 0) / 3.6e6;
   drainage.catchment = settings["catchment"].number();
   drainage.progress = [&](double done) { scene.log.progress(done); };
   Drainage rivers = drain(ground.heights, exits, obstacles, drainage);

@@ -36,11 +36,14 @@ void describe(GDALDatasetH dataset, const Canvas& canvas) {
 }
 
 /// Block by block, past GDAL's cache: no dense plane is made, and the blocks' order in the file is fixed.
-bool write_band(GDALRasterBandH band, const Plane& plane) {
+bool write_band(GDALRasterBandH band, const Plane& plane, const Plane* share) {
   std::vector<float> block(size_t{kBlockSide} * kBlockSide);
+  std::vector<float> shares(block.size(), 1);
   for (int y = 0; y < plane.height(); y += kBlockSide) {
     for (int x = 0; x < plane.width(); x += kBlockSide) {
       plane.read({x, y, kBlockSide, kBlockSide}, block.data());
+      if (share) share->read({x, y, kBlockSide, kBlockSide}, shares.data());
+      std::ranges::transform(block, shares, block.begin(), std::multiplies{});
       if (GDALWriteBlock(band, x / kBlockSide, y / kBlockSide, block.data()) != CE_None) return false;
     }
   }
@@ -56,7 +59,9 @@ bool write_file(const FlowField& field, const std::string& path) {
   describe(dataset.get(), field.canvas);
   int number = 0;
   for (const Plane* plane : field.water.planes()) {
-    if (!write_band(GDALGetRasterBand(dataset.get(), ++number), *plane)) return false;
+    // Depth is stored as the mean over the texel, so that sums of it are volumes.
+    const Plane* share = plane == &field.water.depth ? &field.water.wet : nullptr;
+    if (!write_band(GDALGetRasterBand(dataset.get(), ++number), *plane, share)) return false;
   }
   return true;
 }

@@ -52,10 +52,10 @@ def main() -> None:
     sea = inland < 0
     ground = np.maximum(inland, 0) ** 0.7 * (1 + 0.15 * noise(SIZE, 14, 6, 2)) * 0.3
     for _ in range(40):
-        ground = erode(ground + 0.012 * np.maximum(inland, 0) ** 0.7, sea, 0.022)
-        ground = np.where(sea, 0, 0.85 * ground + 0.15 * ndimage.gaussian_filter(ground, 1))
+        ground = erode(ground + 0.012 * np.maximum(inland, 0) ** 0.7, sea, 0.05)
+        ground = np.where(sea, 0, 0.7 * ground + 0.3 * ndimage.gaussian_filter(ground, 1))
     ground -= 0.1 * ground.max() * np.exp(-((x - 0.42) ** 2 + (y - 0.47) ** 2) / 0.006)  # a lake's basin
-    fine = ndimage.zoom(np.where(sea, -0.003, np.maximum(ground, 0.001)), 3, order=3)
+    fine = ndimage.zoom(np.where(sea, -0.003, np.maximum(ground, 0.001)), 3, order=3, mode="nearest")
     codes = np.clip(fine / fine.max(), 0, 1) * 4095
     Image.fromarray(codes.round().astype(np.uint16) * 16).save(Path(__file__).with_name("valleys.png"), optimize=True)
 

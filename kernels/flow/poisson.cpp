@@ -10,16 +10,40 @@ using Link = PoissonGraph::Link;
 // Constant interpolation makes the coarse problem up to twice too stiff, so its weights are scaled down.
 constexpr float kCoarseStiffness = 0.55F;
 constexpr int kMaxIterations = 400;
+// Every few levels the coarse problem gets iterations of its own (Notay and Vassilevski 2008). They cost little there,
+// and without them long thin rivers converge ever more slowly.
+constexpr size_t kLevelsPerIteration = 3;
+constexpr int kInnerIterations = 4;
+
+// In a fixed number of interleaved sums, which vectorise and yet do not depend on the vector's width.
+double dot(const std::vector<float>& a, const std::vector<float>& b, size_t begin, size_t end) {
+  std::array<double, 8> sums{};
+  size_t i = begin;
+  for (; i + sums.size() <= end; i += sums.size()) {
+    for (size_t k = 0; k < sums.size(); ++k) sums[k] += double{a[i + k]} * b[i + k];
+  }
+  for (; i < end; ++i) sums[0] += double{a[i]} * b[i];
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+double dot(const std::vector<float>& a, const std::vector<float>& b) {
+  return parallel_sum(0, a.size(), [&](size_t begin, size_t end) { return dot(a, b, begin, end); });
+}
+
+// The sum of term(link) over a node's links. Most nodes have four, and that path has no loop to mispredict.
+template <typename Term>
+float sum_links(const PoissonGraph& graph, size_t i, const Term& term) {
+  const Link* link = &graph.links[graph.first_link[i]];
+  float sum = (term(link[0]) + term(link[1])) + (term(link[2]) + term(link[3]));
+  for (uint32_t k = graph.first_link[i] + 4; k < graph.first_link[i + 1]; ++k) sum += term(graph.links[k]);
+  return sum;
+}
 
 int colour(int x, int y) { return (x + y) & 1; }
 
 // The sum of weight (x[i] - x[j]). Differences keep it exact where x is large and smooth.
 float outflow(const PoissonGraph& graph, const std::vector<float>& x, size_t i) {
-  float sum = graph.anchors[i] * x[i];
-  for (uint32_t k = graph.first_link[i]; k < graph.first_link[i + 1]; ++k) {
-    sum += graph.links[k].weight * (x[i] - x[graph.links[k].to]);
-  }
-  return sum;
+  return graph.anchors[i] * x[i] + sum_links(graph, i, [&](Link link) { return link.weight * (x[i] - x[link.to]); });
 }
 
 // For each node, the lowest node that it is connected with inside its 2 x 2 block.
@@ -101,7 +125,8 @@ PoissonSolver::PoissonSolver(PoissonGraph graph) {
     const PoissonGraph& nodes = level.graph;
     level.inverse_diagonal.resize(nodes.size());
     level.values.resize(nodes.size());
-    if (&level != levels_.data()) level.load.resize(nodes.size());
+    level.load.resize(nodes.size());
+
     parallel_blocks(0, nodes.size(), [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
         float diagonal = nodes.anchors[i];
@@ -135,7 +160,7 @@ PoissonSolver::Level PoissonSolver::coarsen(Level& fine) {
   for (auto i = static_cast<uint32_t>(from.size()); i-- > 0;) coarse.members[--coarse.first_member[fine.parent[i]]] = i;
 
   graph.anchors.resize(graph.size());
-  graph.links.reserve(4 * graph.size());
+  graph.links.reserve(5 * graph.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
     graph.first_link.push_back(static_cast<uint32_t>(graph.links.size()));
     for (uint32_t m = coarse.first_member[node]; m < coarse.first_member[node + 1]; ++m) {
@@ -146,6 +171,7 @@ PoissonSolver::Level PoissonSolver::coarsen(Level& fine) {
         if (link.to != node && link.weight > 0) join_link(graph.links, graph.first_link.back(), link);
       }
     }
+    while (graph.links.size() < graph.first_link.back() + 4) graph.links.push_back({node, 0});
   }
   graph.first_link.push_back(static_cast<uint32_t>(graph.links.size()));
   return coarse;
@@ -168,13 +194,7 @@ void PoissonSolver::cycle(size_t depth) {
   Level& level = levels_[depth];
   const PoissonGraph& graph = level.graph;
   std::vector<float>& x = level.values;
-  const auto pull = [&](size_t i) {
-    float sum = 0;
-    for (uint32_t k = graph.first_link[i]; k < graph.first_link[i + 1]; ++k) {
-      sum += graph.links[k].weight * x[graph.links[k].to];
-    }
-    return sum;
-  };
+  const auto pull = [&](size_t i) { return sum_links(graph, i, [&](Link link) { return link.weight * x[link.to]; }); };
   const auto sweep = [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) x[i] = (level.load[i] + pull(i)) * level.inverse_diagonal[i];
   };
@@ -195,7 +215,11 @@ void PoissonSolver::cycle(size_t depth) {
       coarse.load[node] = residual;
     }
   });
-  cycle(depth + 1);
+  if ((depth + 1) % kLevelsPerIteration == 0) {
+    coarse.values = iterate(depth + 1, kInnerIterations, 0.1, 0).values;
+  } else {
+    cycle(depth + 1);
+  }
   parallel_blocks(0, graph.reds, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) x[i] += coarse.values[level.parent[i]];
   });
@@ -203,47 +227,45 @@ void PoissonSolver::cycle(size_t depth) {
   parallel_blocks(0, graph.reds, sweep);
 }
 
-PoissonSolver::Result PoissonSolver::solve(std::vector<float> load, double tolerance, double negligible) {
-  Level& top = levels_.front();
-  const size_t count = top.graph.size();
-  top.load = std::move(load);
-  std::vector<float>& residual = top.load;
-  const std::vector<float>& estimate = top.values;
+// Flexible conjugate gradients, since the cycle holds iterations of its own and so is not quite linear. Uses up the
+// level's load.
+PoissonSolver::Result PoissonSolver::iterate(size_t depth, int most_iterations, double tolerance, double negligible) {
+  Level& level = levels_[depth];
+  const size_t count = level.graph.size();
+  std::vector<float>& residual = level.load;
+  const std::vector<float>& estimate = level.values;
   std::vector<float> direction(count);
   std::vector<float> response(count);
   Result result{std::vector<float>(count)};
   double energy = 0;
-  double previous_error = 0;
-  for (; result.iterations < kMaxIterations; ++result.iterations) {
-    cycle(0);
-    const double error = parallel_sum(0, count, [&](size_t begin, size_t end) {
-      return std::inner_product(&residual[begin], residual.data() + end, &estimate[begin], 0.0);
-    });
-    result.converged = error <= std::max(negligible, tolerance * tolerance * energy);
-    if (result.converged || !(error > 0)) break;
-    const auto keep = static_cast<float>(previous_error > 0 ? error / previous_error : 0);
-    previous_error = error;
-    parallel_blocks(0, count, [&](size_t begin, size_t end) {
+  double stiffness = 0;
+  while (result.iterations++ < most_iterations && !result.converged) {
+    cycle(depth);
+    const auto keep = static_cast<float>(stiffness > 0 ? -dot(estimate, response) / stiffness : 0);
+    const double gain = parallel_sum(0, count, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) direction[i] = estimate[i] + keep * direction[i];
+      return dot(direction, residual, begin, end);
     });
-    const double stiffness = parallel_sum(0, count, [&](size_t begin, size_t end) {
-      double sum = 0;
-      for (size_t i = begin; i < end; ++i) {
-        response[i] = outflow(top.graph, direction, i);
-        sum += double{response[i]} * direction[i];
-      }
-      return sum;
+    stiffness = parallel_sum(0, count, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) response[i] = outflow(level.graph, direction, i);
+      return dot(direction, response, begin, end);
     });
-    const auto step = static_cast<float>(error / stiffness);
-    energy += step * error;
+    const auto step = static_cast<float>(stiffness > 0 ? gain / stiffness : 0);
     parallel_blocks(0, count, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
         result.values[i] += step * direction[i];
         residual[i] -= step * response[i];
       }
     });
+    energy += step * gain;
+    result.converged = step * gain <= std::max(negligible, tolerance * tolerance * energy);
   }
   return result;
+}
+
+PoissonSolver::Result PoissonSolver::solve(std::vector<float> load, double tolerance, double negligible) {
+  levels_.front().load = std::move(load);
+  return iterate(0, kMaxIterations, tolerance, negligible);
 }
 
 }  // namespace flowbake

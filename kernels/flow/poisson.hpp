@@ -23,7 +23,7 @@ struct PoissonGraph {
   std::vector<Place> places;
   std::vector<float> anchors;        // the weight of each node's link to the value 0
   std::vector<uint32_t> first_link;  // one more than there are nodes
-  std::vector<Link> links;           // each appears from both of its ends
+  std::vector<Link> links;           // at least four a node; each appears from both of its ends
 
   [[nodiscard]] size_t size() const { return places.size(); }
 };
@@ -48,8 +48,8 @@ class PoissonSolver {
     bool converged = false;
     int iterations = 0;
   };
-  /// Finds x with anchor x[i] + sum of weight (x[i] - x[j]) = load[i], until the error in the energy norm is about
-  /// `tolerance` of the solution's, or its square is under `negligible`. The loads of a part with no anchor must add
+  /// Finds x with anchor x[i] + sum of weight (x[i] - x[j]) = load[i], until a step, in the energy norm, is under
+  /// `tolerance` of the solution, or its square under `negligible`. The loads of a part with no anchor must add
   /// up to 0.
   Result solve(std::vector<float> load, double tolerance, double negligible = 0);
 
@@ -66,6 +66,7 @@ class PoissonSolver {
 
   static Level coarsen(Level& fine);
   void cycle(size_t depth);
+  Result iterate(size_t depth, int most_iterations, double tolerance, double negligible);
 
   std::vector<Level> levels_;
 };

@@ -60,10 +60,12 @@ class ChannelFitter {
     for (size_t i = 0; i < stations.size(); ++i) {
       const ChannelSize& size = stations[i].size;
       const double bed_width = 1 / (narrowness[i] * narrowness[i]);
-      const double width = std::max(bed_width, settings_.least_width);
+      // A spring opens gradually.
+      const double least_width =
+          settings_.least_width * (stations[0].fed ? 1 : std::min(1.0, 0.65 + 0.02 * static_cast<double>(i)));
+      const double width = std::max(bed_width, least_width);
       channel.points[i] = channel.points[i] + Point{-tangents[i].y, tangents[i].x} * shift[i];
-      channel.core.push_back(
-          std::max(settings_.least_width, std::min(size.width, bed_width * (1 - 0.2 * confined[i]))) / 2);
+      channel.core.push_back(std::max(least_width, std::min(size.width, bed_width * (1 - 0.2 * confined[i]))) / 2);
       channel.spread.push_back(std::max(channel.core[i], bed_width * (0.5 + 0.3 * confined[i])));
       channel.depth.push_back(size.width * size.depth / width);
       channel.speed.push_back(size.speed);

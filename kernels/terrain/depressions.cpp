@@ -127,7 +127,15 @@ Grid<float> fill_depressions(Grid<float>& heights, const Grid<Exit>& exits, Spac
   std::ranges::replace(levels, std::numeric_limits<float>::infinity(), -std::numeric_limits<float>::infinity());
   Grid<float> surface(heights.width(), heights.height());
   parallel_blocks(0, heights.size(), [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) surface[i] = std::max(heights[i], levels[basins[i]]);
+    const std::span ground = heights.cells();
+    const std::span filled = surface.cells();
+    const std::span route = routes.cells();
+    const std::span basin = basins.cells();
+    for (size_t i = begin; i < end; ++i) {
+      const float level = levels[basin[i]];
+      filled[i] = std::max(ground[i], level);
+      route[i] = ground[i] <= level ? kStuck : route[i];
+    }
   });
   for (const Cut& cut : cuts) {
     const float level = std::max({cut.pass.height, levels[cut.pass.from], levels[cut.pass.to]});
@@ -135,6 +143,7 @@ Grid<float> fill_depressions(Grid<float>& heights, const Grid<Exit>& exits, Spac
       const size_t i = heights.index(cut.x + x, cut.y + y);
       surface[i] = std::min(surface[i], level);
       heights[i] = std::min(heights[i], level);
+      routes[i] = std::max(routes[i], kStuck);
     }
   }
   return surface;

@@ -93,7 +93,7 @@ Drainage drain(Grid<float>& heights, const Grid<Exit>& exits, const Plane& obsta
   Grid<uint32_t> upstream(heights.width(), heights.height());
   Grid<float> surface = fill_depressions(heights, exits, spacing, settings.breach, routes, upstream);
   settings.progress(0.25);
-  route_downhill(surface, exits, spacing, routes);
+
   route_across_flats(surface, heights, routes);
   for (size_t i = 0; i < supply.inflows.size() && !result.trapped_inflow; ++i) {
     if (routes[follow_to_end(routes, supply.inflows[i].first)] != kLeaves) result.trapped_inflow = i;
@@ -108,7 +108,7 @@ Drainage drain(Grid<float>& heights, const Grid<Exit>& exits, const Plane& obsta
   std::vector<Channel> channels;
   Lakes lakes;
   parallel_for(2, [&](int task) {
-    if (task == 0) lakes = find_lakes(reaches, surface, heights, exits);
+    if (task == 0) lakes = find_lakes(reaches, surface, heights, exits, spacing);
     if (task == 1) channels = fit_channels(reaches, surface, obstacles, settings.channels);
   });
   Water& water = result.water = draw_river_beds(channels, lakes, surface, exits, obstacles, spacing);

@@ -15,6 +15,6 @@ struct Lakes {
 
 /// The filled hollows, and the enclosed level areas, that a reach runs through.
 Lakes find_lakes(const std::vector<Reach>& reaches, const Grid<float>& surface, const Grid<float>& heights,
-                 const Grid<Exit>& exits);
+                 const Grid<Exit>& exits, Spacing spacing);
 
 }  // namespace flowbake

@@ -16,9 +16,20 @@ constexpr int kBand = 64;
 
 bool is_routed(uint8_t route) { return route < kStuck || route == kLeaves; }
 
+uint8_t way_down(const Grid<float>& surface, const Grid<float>& heights, size_t i) {
+  uint8_t way = kStuck;
+  size_t lowest = i;
+  for_each_neighbour(surface, i, [&](int k, size_t j) {
+    if (!(surface[j] < surface[i]) || std::pair(surface[j], heights[j]) >= std::pair(surface[lowest], heights[lowest]))
+      return;
+    way = k;
+    lowest = j;
+  });
+  return way;
+}
+
 // Advances a ring at a time, so that no route depends on the order of the cells in a ring.
 void spread(std::vector<uint32_t> ring, const Grid<float>& surface, const Grid<float>& heights, Routes& routes) {
-  for (const uint32_t i : ring) routes[i] = kQueued;
   std::vector<uint32_t> next;
   std::vector<uint8_t> chosen;
   while (!ring.empty()) {
@@ -47,21 +58,42 @@ void spread(std::vector<uint32_t> ring, const Grid<float>& surface, const Grid<f
 }  // namespace
 
 void route_across_flats(const Grid<float>& surface, const Grid<float>& heights, Routes& routes) {
-  std::vector<std::vector<uint32_t>> outlets(surface.height());
+  struct Row {
+    std::vector<std::pair<uint32_t, uint8_t>> sills;  // stuck cells with a way down, and that way
+    std::vector<uint32_t> outlets;                    // stuck cells beside a level one that is routed
+  };
+  std::vector<Row> rows(surface.height());
   parallel_for(surface.height(), [&](int y) {
-    for (size_t i = surface.index(0, y); i < surface.index(0, y + 1); ++i) {
+    for (size_t i = surface.index(0, y), end = surface.index(0, y + 1); i < end; ++i) {
       if (routes[i] != kStuck) continue;
       bool drains = false;
-      for_each_neighbour(surface, i,
-                         [&](int, size_t j) { drains |= is_routed(routes[j]) & (surface[j] == surface[i]); });
-      if (drains) outlets[y].push_back(static_cast<uint32_t>(i));
+      bool spills = false;
+      for_each_neighbour(surface, i, [&](int, size_t j) {
+        drains |= int{is_routed(routes[j])} & int{surface[j] == surface[i]};
+        spills |= surface[j] < surface[i];
+      });
+      if (spills) rows[y].sills.emplace_back(i, way_down(surface, heights, i));
+      if (drains) rows[y].outlets.push_back(static_cast<uint32_t>(i));
     }
   });
+  for (Row& row : rows) {
+    for (const auto& [sill, way] : row.sills) {
+      routes[sill] = way;
+      const float level = surface[sill];
+      for_each_neighbour(surface, sill, [&](int, size_t j) {
+        if (surface[j] == level) row.outlets.push_back(static_cast<uint32_t>(j));
+      });
+    }
+  }
   // Flats of different levels never meet, so they are shared out by level. Neighbouring levels tend to lie close by.
   constexpr int kShares = 1024;
   std::vector<std::vector<uint32_t>> shares(kShares);
-  for (const auto& row : outlets) {
-    for (const uint32_t i : row) shares[(std::bit_cast<uint32_t>(surface[i] + 0.0F) >> 14) % kShares].push_back(i);
+  for (const Row& row : rows) {
+    for (const uint32_t i : row.outlets) {
+      if (routes[i] != kStuck) continue;
+      routes[i] = kQueued;
+      shares[(std::bit_cast<uint32_t>(surface[i] + 0.0F) >> 14) % kShares].push_back(i);
+    }
   }
   parallel_for(kShares, [&](int share) { spread(std::move(shares[share]), surface, heights, routes); });
 }

@@ -9,7 +9,7 @@
 namespace flowbake::test {
 namespace {
 
-const std::string kSlope = R"("method": "slope")";
+constexpr const char* kSlope = R"("method": "slope")";
 constexpr double kDegree = std::numbers::pi / 180;
 
 bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
@@ -190,7 +190,7 @@ TEST_CASE("the default rain gives the same legible rivers when the terrain is re
 
 TEST_CASE("a mirrored or turned terrain gives the mirrored or turned field") {
   const Folder folder;
-  const std::string job = terrain_job(GENERATE(kSlope, std::string()));
+  const std::string job = terrain_job(GENERATE(std::string(kSlope), std::string()));
   write_geotiff(folder.path("dem.tif"), 200, 256, hills);
   const Baked plain = bake_field(folder, job);
   write_geotiff(folder.path("dem.tif"), 200, 256, [](double x, double y) { return hills(200 - x, y); });
@@ -226,7 +226,7 @@ TEST_CASE("bytes do not depend on threads or vector instructions") {
   const Folder folder;
   write_geotiff(folder.path("dem.tif"), 301, 270, hills);
   const std::string keys = R"("obstacles": [{"circle": [99, 99, 9]}], "output": {"field": true})";
-  const auto job = folder.write("job.flow.json", terrain_job(GENERATE(kSlope, std::string()), keys));
+  const auto job = folder.write("job.flow.json", terrain_job(GENERATE(std::string(kSlope), std::string()), keys));
   const auto bytes = [&](const char* threads) {
     std::filesystem::remove_all(folder.path("out"));
     REQUIRE(run_flowbake({"bake", job, "--threads", threads}).status == 0);

@@ -24,7 +24,6 @@ struct Routed {
         routes(heights.width(), heights.height()),
         upstream(heights.width(), heights.height()),
         surface(fill_depressions(heights, exits, {}, breach, routes, upstream)) {
-    route_downhill(surface, exits, {}, routes);
     route_across_flats(surface, heights, routes);
     accumulate(routes, upstream);
   }

@@ -8,11 +8,13 @@
 namespace flowbake {
 
 struct ChannelSize {
-  /// `haste` is the speed as a multiple of the usual one; a faster channel is narrower and shallower.
+  /// `haste` is the speed as a multiple of the usual one; a faster channel is shallower, and a little narrower.
   explicit ChannelSize(double discharge, double haste = 1)
-      : width(4 * std::sqrt(discharge / haste)),
-        depth(0.35 * portable::pow(discharge, 0.4) / std::sqrt(haste)),
+      : width(4 * std::sqrt(discharge / std::sqrt(haste))),
+        depth(0.35 * portable::pow(discharge, 0.4) / portable::pow(haste, 0.75)),
         speed(discharge > 0 ? discharge / (width * depth) : 0) {}
+
+  static ChannelSize of_width(double width) { return ChannelSize(width * width / 16); }
 
   double width;  // m
   double depth;  // m, the mean across the channel
