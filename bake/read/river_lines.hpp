@@ -31,4 +31,9 @@ struct RiverLines {
 /// depth or speed of its own takes the source's; the source's discharge is left to the caller.
 RiverLines read_river_lines(const Setting& source, const Space* space, Log& log);
 
+struct VectorFile;
+
+/// The same for a file that has been read.
+RiverLines river_lines_of(const VectorFile& file, const Setting& source, Log& log);
+
 }  // namespace flowbake
