@@ -7,6 +7,7 @@
 #include "kernels/image/confined_filter.hpp"
 #include "kernels/image/distance.hpp"
 #include "kernels/image/histogram.hpp"
+#include "kernels/image/periodic.hpp"
 
 namespace flowbake {
 namespace {
@@ -22,6 +23,14 @@ Point in_texels(Length length, Spacing spacing, const char* key) {
          std::max(texels.x, texels.y), limits::kFinishTexels);
   }
   return texels;
+}
+
+// Returns filter(values, wet). On a canvas that wraps, the filter sees `reach` cells of the neighbouring tiles.
+template <typename Filter>
+Plane across_edges(bool wrap, Point reach, const Plane& values, const Plane& wet, const Filter& filter) {
+  if (!wrap) return filter(values, wet);
+  const Margin margin{static_cast<int>(reach.x) + 3, static_cast<int>(reach.y) + 3};
+  return crop(filter(pad_periodically(values, margin), pad_periodically(wet, margin)), margin);
 }
 
 // Calls measure(tile, histogram) for each wet tile.
@@ -89,9 +98,12 @@ Plane distance_to_bank(const Plane& wet, Spacing spacing, bool dry_border) {
 }
 
 // The fade narrows to the middle of a stream that is too thin for it, so that the stream keeps moving.
-void fade_at_banks(Water& water, const Plane& bank_distance, double width, Spacing spacing) {
-  const Plane middle = maximum_within_water(bank_distance, water.wet, static_cast<int>(std::ceil(width / spacing.x)),
-                                            static_cast<int>(std::ceil(width / spacing.y)));
+void fade_at_banks(Water& water, const Plane& bank_distance, double width, const Canvas& canvas) {
+  const Point reach{std::ceil(width / canvas.spacing().x), std::ceil(width / canvas.spacing().y)};
+  const Plane middle =
+      across_edges(canvas.wrap, reach, bank_distance, water.wet, [&](const Plane& values, const Plane& wet) {
+        return maximum_within_water(values, wet, static_cast<int>(reach.x), static_cast<int>(reach.y));
+      });
   water.wet.for_each_tile([&](int t) {
     const float* distance = bank_distance.view(t);
     const float* deepest = middle.view(t);
@@ -114,9 +126,11 @@ FinishedField finish(FlowField field, const FinishSettings& settings) {
   const Point fade_texels = in_texels(settings.edge_fade, spacing, "edge_fade");
   const double fade_width = std::min(fade_texels.x * spacing.x, fade_texels.y * spacing.y);
   Water& water = field.water;
+  const bool wrap = field.canvas.wrap;
   if (sigma.x > 0) {
-    water.east = blur_within_water(water.east, water.wet, sigma);
-    water.north = blur_within_water(water.north, water.wet, sigma);
+    const auto blur = [&](const Plane& values, const Plane& wet) { return blur_within_water(values, wet, sigma); };
+    water.east = across_edges(wrap, sigma * 4, water.east, water.wet, blur);
+    water.north = across_edges(wrap, sigma * 4, water.north, water.wet, blur);
   }
 
   FinishedField finished;
@@ -124,9 +138,11 @@ FinishedField finish(FlowField field, const FinishSettings& settings) {
   finished.moves = speeds.maximum() > kStill;
   finished.max_speed = settings.max_speed.value_or(finished.moves ? choose_max_speed(speeds) : 1);
   finished.shear = survey_shear(water, spacing).percentile(0.9);
-  finished.bank_distance = distance_to_bank(water.wet, spacing, settings.fade_border);
+  finished.bank_distance = across_edges(
+      wrap, fade_texels + Point{kBankDistanceTexels, kBankDistanceTexels}, water.wet.blank(), water.wet,
+      [&](const Plane&, const Plane& wet) { return distance_to_bank(wet, spacing, settings.fade_border && !wrap); });
   finished.max_bank_distance = kBankDistanceTexels * spacing.finest();
-  if (fade_width > 0) fade_at_banks(water, finished.bank_distance, fade_width, spacing);
+  if (fade_width > 0) fade_at_banks(water, finished.bank_distance, fade_width, field.canvas);
   finished.field = std::move(field);
   return finished;
 }

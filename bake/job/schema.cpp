@@ -39,6 +39,14 @@ void expand_includes(Value& schema, Value& definitions) {
   for (Value& child : schema.children) expand_includes(child, definitions);
 }
 
+void give_sources_layer_keys(Value& definitions) {
+  for (Value& definition : definitions.children) {
+    if (!definition["properties"]["type"]["const"]) continue;
+    if (!definition["x-include"]) definition.set("x-include", make_value(Kind::kArray));
+    definition.find("x-include")->children.push_back(make_text("layer"));
+  }
+}
+
 Value any_source(const Value& definitions) {
   Value source = make_value(Kind::kObject);
   Value& choices = source.set("anyOf", make_value(Kind::kArray));
@@ -59,6 +67,7 @@ Value assemble() {
     for (const Value& definition : file["$defs"].children) definitions.set(definition.key, definition);
     if (!file["$defs"]) definitions.set(to_utf8(to_path(name).stem()), file);
   }
+  give_sources_layer_keys(definitions);
   expand_includes(root, definitions);
   definitions.set("source", any_source(definitions));
   return root;

@@ -9,4 +9,7 @@ namespace flowbake {
 /// The job's `canvas`, with what it leaves out taken from the first source's extent.
 Canvas choose_canvas(const Setting& settings, const Canvas& extent, Log& log);
 
+/// The same where no source has a place on the map. `suggested` is a texture's own size, or empty.
+Canvas choose_free_canvas(const Setting& settings, Canvas suggested, Log& log);
+
 }  // namespace flowbake

@@ -24,13 +24,21 @@ class Source {
 
   /// The canvas that suits the source when the job gives none.
   [[nodiscard]] virtual Canvas extent() const = 0;
+  /// False if it spans any canvas that it is given. Its extent then only suggests a size, or is empty.
+  [[nodiscard]] virtual bool has_place() const { return true; }
+  /// False if it does not tell water from land.
+  [[nodiscard]] virtual bool has_banks() const { return true; }
+  /// True if it makes its own water tile on a canvas that wraps.
+  [[nodiscard]] virtual bool wraps() const { return false; }
+  /// If it is a texture, and so already blurred and faded, the speed of its vectors of length 1.
+  [[nodiscard]] virtual std::optional<double> finished_max_speed() const { return {}; }
   /// Its heights on a canvas, if it has any.
   [[nodiscard]] virtual std::optional<Ground> ground(const Canvas& /*canvas*/) const { return {}; }
   /// Its water on the scene's canvas. Called once, so it may use up what it read.
   virtual Water flow(const Scene& scene) = 0;
 };
 
-/// `space` is that of the job's first source, or null for that source itself.
+/// `space` is that of the job's first source that has a place, or null up to that source.
 std::unique_ptr<Source> open_source(const Setting& settings, const Space* space, Log& log);
 
 }  // namespace flowbake

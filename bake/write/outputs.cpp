@@ -30,12 +30,29 @@ std::vector<std::filesystem::path> inputs_of(const Job& job) {
   return inputs;
 }
 
+std::string_view remedy_for_stillness(const Setting& source) {
+  const Setting type = source["type"];
+  if (type.is("terrain") && source["method"].is("none"))
+    return R"(A terrain of the method "none" gives only heights. )";
+  if (type.is("terrain"))
+    return "Add inflows or rain, or lower catchment; check that the terrain has relief above sea_level. ";
+  if (type.is("pattern")) return "Give the pattern a speed, and its banks room to flow in. ";
+  if (type.is("flowmap")) return "Check that the texture is not neutral all over, and its mask_channel not black. ";
+  if (type.is("spline")) return "Give the lines a speed or a discharge, and a width of more than a texel. ";
+  return "Check that the input holds velocities. ";
+}
+
 void warn_of_stillness(const Job& job, const FinishedField& finished, Log& log) {
   if (finished.moves) return;
-  log.warn(fmt::format(
-      "{}: no water moves, so the flowmap is neutral. Add inflows or rain, or lower catchment; check that the terrain "
-      "has relief above sea_level, and that canvas.bounds, masks and obstacles leave the water in.",
-      to_utf8(job.path)));
+  std::string remedies;
+  for (const Setting& source : job.settings["sources"].items()) {
+    const std::string_view remedy = remedy_for_stillness(source);
+    if (remedies.find(remedy) == std::string::npos) remedies += remedy;
+  }
+  log.warn(
+      fmt::format("{}: no water moves, so the flowmap is neutral. {}See that canvas.bounds, weights, masks and "
+                  "obstacles leave the water in.",
+                  to_utf8(job.path), remedies));
 }
 
 void stop_if_warned(const Job& job, bool strict, const Log& log) {

@@ -1,0 +1,38 @@
+#include "bake/sources/flowmap.hpp"
+
+#include "bake/field/regrid.hpp"
+#include "bake/read/flow_texture.hpp"
+
+namespace flowbake {
+namespace {
+
+class Flowmap : public Source {
+ public:
+  explicit Flowmap(FlowTexture texture) : texture_(std::move(texture)), has_mask_(!texture_.codes.wet.empty()) {}
+
+  [[nodiscard]] Canvas extent() const override { return texture_.canvas; }
+  [[nodiscard]] bool has_place() const override { return texture_.placed; }
+  [[nodiscard]] bool has_banks() const override { return has_mask_; }
+  [[nodiscard]] std::optional<double> finished_max_speed() const override { return texture_.decoding.max_speed; }
+
+  Water flow(const Scene& scene) override {
+    scene.log.stage("flowmap");
+    Canvas from = texture_.canvas;
+    if (!texture_.placed) from.bounds = scene.canvas.bounds;
+    Water water = decode_flow(texture_.codes, texture_.decoding);
+    texture_.codes = {};
+    return regrid(std::move(water), from, scene.canvas);
+  }
+
+ private:
+  FlowTexture texture_;
+  bool has_mask_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_flowmap(const Setting& settings, const Space* /*space*/, Log& log) {
+  return std::make_unique<Flowmap>(read_flow_texture(settings, log));
+}
+
+}  // namespace flowbake
