@@ -20,3 +20,15 @@ set(bake_libraries
   PkgConfig::deflate
   stb
 )
+
+find_package(pugixml QUIET)
+find_path(SVGPP_INCLUDE_DIR svgpp/svgpp.hpp)
+if(pugixml_FOUND AND SVGPP_INCLUDE_DIR)
+  add_library(svg INTERFACE)
+  target_include_directories(svg SYSTEM INTERFACE ${SVGPP_INCLUDE_DIR})
+  target_link_libraries(svg INTERFACE pugixml::pugixml)
+  set_source_files_properties(bake/read/svg_grammar.cpp bake/read/svg_vectors.cpp PROPERTIES COMPILE_DEFINITIONS FLOWBAKE_SVG)
+  list(APPEND bake_libraries svg)
+else()
+  message(STATUS "svgpp or pugixml is missing: this build will not read SVG")
+endif()

@@ -45,6 +45,14 @@ void add_image(const MaskImage& image, const Canvas& canvas, Plane& coverage) {
   });
 }
 
+void add_mesh(MeshOutline cut, const Canvas& canvas, Plane& coverage) {
+  for (Polygon& area : cut.areas) {
+    for (Polyline& ring : area) ring = in_cells(std::move(ring), canvas);
+    rasterise_polygon(area, coverage);
+  }
+  for (const Polyline& wall : cut.walls) rasterise_line(in_cells(wall, canvas), coverage);
+}
+
 std::vector<Cell> cells_above(const Plane& coverage, float share) {
   std::vector<Cell> cells;
   for (int y = 0; y < coverage.height(); ++y) {
@@ -65,13 +73,40 @@ void Shape::add(Shape other) {
   std::ranges::move(other.lines, std::back_inserter(lines));
   std::ranges::move(other.polygons, std::back_inserter(polygons));
   std::ranges::move(other.images, std::back_inserter(images));
+  std::ranges::move(other.meshes, std::back_inserter(meshes));
 }
 
-Plane coverage_of(const Shape& shape, const Canvas& canvas) {
+Bounds bounds_of(const Shape& shape, Spacing metres_per_unit) {
+  Bounds box{INFINITY, INFINITY, -INFINITY, -INFINITY};
+  const auto include = [&](const Polyline& points) {
+    for (const Point p : points) {
+      box = {std::min(box.xmin, p.x), std::min(box.ymin, p.y), std::max(box.xmax, p.x), std::max(box.ymax, p.y)};
+    }
+  };
+  for (const Circle& circle : shape.circles) {
+    const Point radius{circle.radius / metres_per_unit.x, circle.radius / metres_per_unit.y};
+    include({circle.centre - radius, circle.centre + radius});
+  }
+  for (const Polyline& line : shape.lines) include(line);
+  for (const Polygon& polygon : shape.polygons) include(polygon.front());
+  for (const MaskImage& image : shape.images) {
+    const Bounds& edges = image.canvas.bounds;
+    include({{edges.xmin, edges.ymin}, {edges.xmax, edges.ymax}});
+  }
+  for (const Mesh& mesh : shape.meshes) {
+    for (const auto& face : mesh) {
+      for (const MeshCorner& corner : face) include({corner.place});
+    }
+  }
+  return box.xmin <= box.xmax ? box : Bounds{};
+}
+
+Plane coverage_of(const Shape& shape, const Canvas& canvas, const WaterLevel& water_level) {
   Plane coverage(canvas.width, canvas.height);
   for (const Polygon& polygon : polygons_in_cells(shape, canvas)) rasterise_polygon(polygon, coverage);
   for (const Polyline& line : shape.lines) rasterise_line(in_cells(line, canvas), coverage);
   for (const MaskImage& image : shape.images) add_image(image, canvas, coverage);
+  for (const Mesh& mesh : shape.meshes) add_mesh(outline_of(mesh, water_level), canvas, coverage);
   return coverage;
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "bake/field/canvas.hpp"
+#include "bake/field/mesh.hpp"
 #include "kernels/grid.hpp"
 #include "kernels/tiles.hpp"
 
@@ -25,12 +26,17 @@ struct Shape {
   std::vector<Polyline> lines;
   std::vector<Polygon> polygons;
   std::vector<MaskImage> images;
+  std::vector<Mesh> meshes;
 
   void add(Shape other);
 };
 
-/// The share of each cell that the shape covers. A line is about one cell wide.
-Plane coverage_of(const Shape& shape, const Canvas& canvas);
+/// The share of each cell that the shape covers. A line is about one cell wide. A mesh is cut at the water's level
+/// where that is known, and else covers its whole footprint.
+Plane coverage_of(const Shape& shape, const Canvas& canvas, const WaterLevel& water_level = {});
+
+/// The box round all members. `metres_per_unit` is the map's, for the radii of circles.
+Bounds bounds_of(const Shape& shape, Spacing metres_per_unit = {});
 
 struct Cell {
   int x = 0;

@@ -4,6 +4,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/read/placement.hpp"
+#include "bake/read/vector_shape.hpp"
 #include "kernels/parallel.hpp"
 
 namespace flowbake {
@@ -67,6 +68,13 @@ MaskImage read_mask_image(const Setting& path, Point origin, const Canvas& canva
 }  // namespace
 
 Shape read_shape(const Setting& shape, const Canvas& canvas, Log& log) {
+  if (shape["path"] && is_vector_file(shape["path"].path())) {
+    return shape_of(read_vector_file(shape, VectorUse::kShape, &canvas.space, log), log);
+  }
+  for (const char* key : {"layer", "axes", "crs", "scale"}) {
+    if (shape[key]) fail("{}: is only for a vector file or a mesh. Remove it.", shape[key].place());
+  }
+  if (shape["origin"] && !shape["path"]) fail("{}: only moves a file. Remove it.", shape["origin"].place());
   Shape result;
   if (shape["circle"]) result.circles.push_back(read_circle(shape["circle"]));
   if (shape["line"]) result.lines.push_back(read_points(shape["line"]));

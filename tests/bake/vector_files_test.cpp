@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "bake/job/job.hpp"
+#include "bake/read/river_lines.hpp"
+#include "bake/read/shape.hpp"
+#include "tests/support/support.hpp"
+
+namespace flowbake::test {
+namespace {
+
+using std::numbers::pi;
+
+Setting settings_for(const std::string& name, const std::string& text, const std::string& keys, const char* kind,
+                     const Folder& folder) {
+  folder.write(name, text);
+  return parse_settings(fmt::format(R"({{"path": "{}"{}}})", name, keys), kind, folder.path("job.json").string());
+}
+
+struct Read {
+  std::vector<RiverLine> lines;
+  std::string crs;
+  std::string said;  // the warnings, or the error
+  [[nodiscard]] bool says(const char* words) const { return said.find(words) != std::string::npos; }
+};
+
+Read read_source(const Setting& source) {
+  Read result;
+  Log log;
+  try {
+    const RiverLines rivers = read_river_lines(source, nullptr, log);
+    result = {rivers.lines, rivers.space.crs, ""};
+    for (const std::string& warning : log.warnings()) result.said += warning;
+  } catch (const std::runtime_error& error) {
+    result.said = error.what();
+  }
+  return result;
+}
+
+Read read(const std::string& name, const std::string& text, const std::string& keys = "") {
+  return read_source(settings_for(name, text, R"(, "type": "spline")" + keys, "spline", Folder()));
+}
+
+std::string geojson(const std::string& points, const std::string& properties = "", const std::string& more = "") {
+  return R"({"type": "FeatureCollection", "features": [{"type": "Feature", "properties": {)" + properties +
+         R"(}, "geometry": {"type": "LineString", "coordinates": [)" + points + "]}}" + more + "]}";
+}
+
+std::string svg(const std::string& body) { return R"(<svg width="5cm" viewBox="0 0 100 100">)" + body + "</svg>"; }
+
+bool lacks_svg() {
+  const bool lacks = read("a.svg", svg("")).says("this build");
+  if (lacks) WARN("built without SVG");
+  return lacks;
+}
+
+void check_river(const Read& river) {
+  INFO(river.said);
+  REQUIRE(river.lines.size() == 1);
+  CHECK(river.lines[0].points == Polyline{{0, 10}, {40.5, 30}, {1200, 20}});
+  CHECK(river.lines[0].width == std::vector{2.5, 2.5, 2.5});
+  CHECK(river.crs.empty());
+  CHECK(river.said.empty());
+}
+
+double area_of(const std::string& name, const std::string& text, const WaterLevel& level = {}) {
+  const Canvas canvas{100, 100, {0, 0, 100, 100}, {}};
+  Log log;
+  const Shape shape = read_shape(settings_for(name, text, "", "shape", Folder()), canvas, log);
+  const Plane coverage = coverage_of(shape, canvas, level);
+  double area = 0;
+  for (int i = 0; i < 100 * 100; ++i) area += coverage(i % 100, i / 100);
+  return area;
+}
+
+std::string obj_box(Bounds box, double low, double high) {
+  std::string text;
+  for (const double up : {low, high}) {
+    text += fmt::format("v {0} {4} -{1}\nv {2} {4} -{1}\nv {2} {4} -{3}\nv {0} {4} -{3}\n", box.xmin, box.ymin,
+                        box.xmax, box.ymax, up);
+  }
+  return text + "f -5 -6 -7 -8\nf -4 -3 -2 -1\nf -8 -7 -3 -4\nf -7 -6 -2 -3\nf -6 -5 -1 -2\nf -5 -8 -4 -1\n";
+}
+
+}  // namespace
+
+TEST_CASE("One river reads the same from each format") {
+  check_river(read("a.geojson", geojson("[0,10],[40.5,30],[1200,20]", R"("WIDTH": "2.5", "depth": null)")));
+  check_river(read("a.obj", "v 0 3 -10\nv 40.5 2 -30\nv 1200 1 -20\nl 2 3\nl 1 2\n", R"(, "width": 2.5)"));
+  check_river(read("a.csv", "x,y\n-5,0\n76,40\n2395,20\n", R"(, "width": 2.5, "scale": 0.5, "origin": [2.5, 10])"));
+  for (const char* table :
+       {"x,y,width\n0,10,2.5\n40.5,30,2.5\n1200,20,2.5",
+        "\xEF\xBB\xBFSurvey, 2024\r\n\r\nX (m);Y (m);Width (m)\r\n0;10;2,5\r\n40,5;30;\r\n1.200,0;20;2,5\r\n;;\r\n",
+        "id\tNorthing\tEasting\twidth_m\n1\t10\t0\t2.5\n2\t30\t40.5\t2.5\n3\t20\t1,200\t2.5\n",
+        "x,y,width\n0,10,\"2,5\"\n\"40,5\",30,\"2,5\"\n1200,20,\"2,5\"\n",
+        "WKT,Width\n\"LINESTRING (0 10, 40.5 30, 1200 20)\",2.5\n"}) {
+    INFO(table);
+    check_river(read("a.csv", table));
+  }
+  if (lacks_svg()) return;
+  check_river(read("a.svg", svg(R"svg(<style>.a{stroke:blue;stroke-width:1.25px}</style><defs><path d="M0 0h5"/></defs>
+    <g class="a" transform="translate(0,90)"><path transform="scale(2)" d="m0 0 20.25-10L600-5"/></g>
+    <path display="none" stroke="red" d="M0 0h9"/>)svg")));
+}
+
+TEST_CASE("Lines are split at ids, blank rows and branches") {
+  CHECK(read("a.csv", "id,x,y\na,0,0\nb,5,5\na,9,0\nb,9,9\n").lines.size() == 2);
+  CHECK(read("a.csv", "0,0\n5,5\n\n9,0\n9,9\n").lines.size() == 2);
+  CHECK(read("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 1\nv 2 0 -1\nl 1 2 3\nl 2 4\n").lines.size() == 3);
+}
+
+TEST_CASE("What cannot be used is named with its cause") {
+  CHECK(read("a.csv", "x,y\n1,1\n1,1\n").says("only one point"));
+  CHECK(read("a.csv", "x,y,width\n0,0,0\n9,9,0\n").says("width is 0"));
+  CHECK(read("a.csv", "x,y\n0,0\n9,oops\n").says("a.csv:3"));
+  CHECK(read("a.csv", "x,y\n0,5,1,5\n9,5,2,5\n").says("4 cells"));
+  CHECK(read("a.csv", "x,y,width (rods)\n0,0,1\n9,9,1\n").says("unit"));
+  CHECK(read("a.obj", obj_box({0, 0, 1, 1}, 0, 1)).says("mesh of faces"));
+  const Read mixed =
+      read("a.geojson",
+           geojson("[0,0],[500,0]", "", R"(,{"type": "Feature", "properties": {"name": "Lost"}, "geometry": null})"));
+  CHECK(mixed.lines.size() == 1);
+  CHECK(mixed.says("Lost"));
+}
+
+TEST_CASE("Metres are not taken for degrees") {
+  const Read doubtful = read("a.geojson", geojson("[0.3,1],[60,40]"));
+  CHECK(doubtful.crs.empty());
+  CHECK(doubtful.says("`crs`"));
+  CHECK(read("a.geojson", geojson("[0.3,1],[60,40]"), R"(, "crs": "local")").said.empty());
+  CHECK(!read("a.geojson", geojson("[0.3,1],[60,40]"), R"(, "crs": "EPSG:4326")").crs.empty());
+  CHECK(!read("a.geojson", geojson("[-83.61,34.6],[-83.6,34.62]")).crs.empty());
+  CHECK(!read("a.csv", "Lat,Lon\n34.6,-83.61\n34.62,-83.6\n").crs.empty());
+}
+
+TEST_CASE("Curves follow their equations") {
+  const Read spline =
+      read("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 -4\ncstype bspline\ndeg 2\ncurv 0 1 1 2 3\nparm u 0 0 0 1 1 1\nend\n");
+  for (const Point p : spline.lines.at(0).points) CHECK(std::abs(p.y - p.x * p.x) < 1e-9);
+  if (lacks_svg()) return;
+  const auto points = [](const std::string& data) {
+    return read("a.svg", svg("<path stroke='red' d='" + data + "'/>")).lines.at(0).points;
+  };
+  for (const Point p : points("M0 100Q1 100 2 96T4 84")) CHECK(std::abs(p.y - p.x * p.x) < 1e-9);
+  for (const Point p : points("M0 100C1 100 2 100 3 73S5 19 6-116"))
+    CHECK((p.x > 3 || std::abs(p.y - p.x * p.x * p.x) < 1e-9));
+  for (const char* arc : {"M60 50A10 10 0 0 1 50 60", "M60 50a10 10 30 1 0-10 10", "M60 50A1 1 0 0040 50"}) {
+    for (const Point p : points(arc)) CHECK(std::abs(length(p - Point{50, 50}) - 10) < 1e-6);
+  }
+}
+
+TEST_CASE("Shapes from files cover their true areas") {
+  CHECK(std::abs(area_of("a.csv", "x,y,radius\n20,20,10\n60,60,10\n") - 200 * pi) < 5);
+  CHECK(std::abs(area_of("a.csv", "wkt\n\"POLYGON((0 0,50 0,50 50,0 50,0 0),(10 10,20 10,20 20,10 20,10 10))\"") -
+                 2400) < 0.01);
+  const std::string bridge = obj_box({10.5, 40, 90.5, 50}, 5, 6) + obj_box({48, 42, 52, 48}, -2, 5);
+  CHECK(std::abs(area_of("a.obj", bridge) - 800) < 0.01);
+  CHECK(std::abs(area_of("a.obj", bridge, [](Point p) { return std::abs(p.x - 50) < 20 ? 1.0 : NAN; }) - 24) < 0.01);
+  if (lacks_svg()) return;
+  CHECK(std::abs(area_of("a.svg", svg("<path fill-rule='evenodd' d='M0 0H50V50H0zM10 10h10v10h-10z'/>")) - 2400) <
+        0.01);
+  CHECK(std::abs(area_of("a.svg", svg("<path d='M0 0H50V50H0zM10 10h10v10h-10z'/>")) - 2500) < 0.01);
+  CHECK(std::abs(area_of("a.svg", svg("<ellipse cx='50' cy='50' rx='20' ry='10'/>")) - 200 * pi) < 2);
+  CHECK(std::abs(area_of("a.svg", svg("<rect x='5' y='5' width='40' height='30' rx='10'/>")) - (800 + 100 * pi)) < 1);
+}
+
+TEST_CASE("Real river files are read, or refused with their cause", "[data]") {
+  const auto folder = shared_data("rivers");
+  if (!folder) return;
+  const auto real = [&](const char* name) {
+    return read_source(job_for_input(*folder / name, "spline", {}).settings["sources"].items()[0]);
+  };
+  CHECK(real("soque_links.shp").lines.size() == 317);
+  CHECK(real("sinsinawa.gpkg").lines.size() == 1);
+  CHECK(real("ne_50m_rivers.geojson").says("no geometry"));
+  CHECK(!real("ne_50m_rivers.geojson").crs.empty());
+  CHECK(real("colville_water_polygon.gpkg").says("`banks`"));
+  CHECK(real("blender_river_polyline.obj").lines.size() >= 2);
+  CHECK(real("blender_river_nurbs.obj").lines.at(0).points.back() == Point{80, 30});
+  CHECK(real("blender_ribbon.obj").says("mesh of faces"));
+  CHECK(real("blender_ribbon.glb").says("cannot be read as a vector file"));
+  if (lacks_svg()) return;
+  CHECK(real("inkscape_waterways_river.svg").says("`banks`"));
+  CHECK(real("illustrator_maki_waterfall.svg").says("`banks`"));
+  CHECK(!real("inkscape_svgpathtools_test.svg").lines.empty());
+}
+
+}  // namespace flowbake::test
