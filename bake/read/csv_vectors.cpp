@@ -219,7 +219,7 @@ class Table {
     if (has(kLine)) return kLine;
     std::vector<std::string> ids;
     for (const Row& row : rows_) {
-      if (!row.cells.empty()) ids.push_back(cell(row, kId));
+      if (!row.cells.empty()) ids.push_back(lower_case(cell(row, kId)));
     }
     std::ranges::sort(ids);
     return std::ranges::adjacent_find(ids) != ids.end() ? kId : kNone;
@@ -259,7 +259,7 @@ class Table {
         continue;
       }
       if (!cell(row, key).empty()) id = cell(row, key);  // merged cells name only their first row
-      const auto [line, is_new] = open_lines.emplace(id, lines.size());
+      const auto [line, is_new] = open_lines.emplace(lower_case(id), lines.size());
       if (is_new) lines.emplace_back().first = id;
       lines[line->second].second.push_back(&row);
     }

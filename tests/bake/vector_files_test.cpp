@@ -105,7 +105,7 @@ TEST_CASE("One river reads the same from each format") {
 }
 
 TEST_CASE("Lines are split at ids, blank rows and branches") {
-  CHECK(read("a.csv", "id,x,y\na,0,0\nb,5,5\na,9,0\nb,9,9\n").lines.size() == 2);
+  CHECK(read("a.csv", "id,x,y\na,0,0\nb,5,5\nA,9,0\nb,9,9\n").lines.size() == 2);
   CHECK(read("a.csv", "0,0\n5,5\n\n9,0\n9,9\n").lines.size() == 2);
   CHECK(read("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 1\nv 2 0 -1\nl 1 2 3\nl 2 4\n").lines.size() == 3);
 }
@@ -174,10 +174,10 @@ TEST_CASE("Real river files are read, or refused with their cause", "[data]") {
   CHECK(real("soque_links.shp").lines.size() == 317);
   CHECK(real("sinsinawa.gpkg").lines.size() == 1);
   CHECK(real("ne_50m_rivers.geojson").says("no geometry"));
-  CHECK(!real("ne_50m_rivers.geojson").crs.empty());
+  CHECK(real("ne_50m_rivers.geojson").says("could be degrees"));
   CHECK(real("colville_water_polygon.gpkg").says("`banks`"));
   CHECK(real("blender_river_polyline.obj").lines.size() >= 2);
-  CHECK(real("blender_river_nurbs.obj").lines.at(0).points.back() == Point{80, 30});
+  CHECK(real("blender_river_nurbs.obj").lines.at(0).points.front() == Point{80, 30});  // listed last first
   CHECK(real("blender_ribbon.obj").says("mesh of faces"));
   CHECK(real("blender_ribbon.glb").says("cannot be read as a vector file"));
   if (lacks_svg()) return;

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "bake/examine/findings.hpp"
+#include "bake/read/raster.hpp"
+#include "bake/read/river_lines.hpp"
+#include "bake/read/spatial_reference.hpp"
+#include "bake/read/vector_file.hpp"
+
+namespace flowbake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Finding names(const char* key, const char* label, const std::vector<std::string>& list) {
+  return {key, list, label, list.empty() ? "none" : fmt::format("{}", fmt::join(list, ", "))};
+}
+
+void add_file(const VectorFile& file, Findings& findings) {
+  findings.insert(findings.end(), {{"format", file.format, "Format", file.format},
+                                   names("layers", "Layers", file.layers),
+                                   {"layer", file.layer.empty() ? Json() : Json(file.layer), "Layer read",
+                                    file.layer.empty() ? "all" : file.layer},
+                                   names("attributes", "Attributes", file.attribute_names),
+                                   {"axes", file.axes, "Axes", file.axes}});
+  if (!file.crs.empty()) return;
+  findings.push_back({"scale", file.metres_per_unit, "Scale", fmt::format("{:g} m per unit", file.metres_per_unit)});
+}
+
+void add_lines(const RiverLines& rivers, Findings& findings) {
+  const Spacing metres = rivers.space.metres_per_unit;
+  Bounds box{INFINITY, INFINITY, -INFINITY, -INFINITY};
+  size_t points = 0;
+  double total = 0;
+  for (const RiverLine& line : rivers.lines) {
+    points += line.points.size();
+    for (Point last = line.points.front(); const Point p : line.points) {
+      box = {std::min(box.xmin, p.x), std::min(box.ymin, p.y), std::max(box.xmax, p.x), std::max(box.ymax, p.y)};
+      total += length({(p.x - last.x) * metres.x, (p.y - last.y) * metres.y});
+      last = p;
+    }
+  }
+  const CrsSummary crs = summarise_crs(rivers.space.crs);
+  findings.insert(findings.end(),
+                  {{"lines", rivers.lines.size(), "Lines", std::to_string(rivers.lines.size())},
+                   {"points", points, "Points", std::to_string(points)},
+                   {"length_m", total, "Length", fmt::format("{:.7g} m", total)},
+                   {"crs", crs.name.empty() ? Json() : Json(crs.name), "CRS", crs.name.empty() ? "none" : crs.name},
+                   {"units", crs.unit, "Map units", crs.unit},
+                   {"bounds",
+                    {box.xmin, box.ymin, box.xmax, box.ymax},
+                    "Bounds",
+                    fmt::format("[{:.10g}, {:.10g}, {:.10g}, {:.10g}]", box.xmin, box.ymin, box.xmax, box.ymax)}});
+}
+
+std::vector<double> listed(const std::vector<double>& values) { return values; }
+std::vector<double> listed(std::optional<double> value) { return value ? std::vector{*value} : std::vector<double>{}; }
+
+Finding range(const RiverLines& rivers, auto member, const char* label, const char* unit) {
+  std::vector<double> all;
+  size_t lines = 0;
+  for (const RiverLine& line : rivers.lines) {
+    const std::vector<double> values = listed(line.*member);
+    all.insert(all.end(), values.begin(), values.end());
+    lines += values.empty() ? 0 : 1;
+  }
+  if (all.empty()) return {lower_case(label), Json(), label, "not given"};
+  const auto [low, high] = std::ranges::minmax(all);
+  return {lower_case(label),
+          {low, high},
+          label,
+          fmt::format("{:g} to {:g} {}, on {} of {} lines", low, high, unit, lines, rivers.lines.size())};
+}
+
+}  // namespace
+
+bool is_spline_file(const std::filesystem::path& path) { return is_vector_file(path) && extension_of(path) != ".json"; }
+
+Findings inspect_spline(const Setting& source, Log& log) {
+  Findings findings;
+  RiverLines rivers;
+  if (source["path"]) {
+    const VectorFile file = read_vector_file(source, VectorUse::kRivers, nullptr, log);
+    add_file(file, findings);
+    rivers = river_lines_of(file, source, log);
+  } else {
+    rivers = read_river_lines(source, nullptr, log);
+  }
+  add_lines(rivers, findings);
+  findings.insert(findings.end(),
+                  {range(rivers, &RiverLine::heights, "Heights", "m"), range(rivers, &RiverLine::width, "Width", "m"),
+                   range(rivers, &RiverLine::depth, "Depth", "m"), range(rivers, &RiverLine::speed, "Speed", "m/s"),
+                   range(rivers, &RiverLine::discharge, "Discharge", "m³/s")});
+  return findings;
+}
+
+}  // namespace flowbake
