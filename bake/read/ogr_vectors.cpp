@@ -77,7 +77,7 @@ std::string text_of(OGRFeatureH record, const char* field_name) {
 }
 
 std::string name_of_record(OGRFeatureH record) {
-  const std::string number = fmt::format("feature {}", OGR_F_GetFID(record));
+  std::string number = fmt::format("feature {}", OGR_F_GetFID(record));
   for (const char* field : {"name", "gnis_name", "reachname"}) {
     if (const std::string name = text_of(record, field); !name.empty()) return fmt::format("{} ({})", number, name);
   }
