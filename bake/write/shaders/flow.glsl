@@ -40,12 +40,12 @@ vec2 flow_weights(float clock) {
 }
 
 // Where the first layer (xy) and the second (zw) read a pattern. `travel` is flow times strength, in tiles. A layer is
-// undistorted when it weighs most. With `jump` at 1 the layers are set apart and move on at each reset; at 0 they do not.
+// undistorted when it weighs most. With `jump` at 1 each moves on at its reset; at 0 every cycle is the same.
 vec4 flow_uvs(vec2 uv, vec2 travel, float clock, float jump) {
   vec2 phases = flow_phases(clock) - vec2(0.5);
   vec2 leap = vec2(0.375, 0.125);
   vec2 first = uv - travel * phases.x + jump * leap * floor(clock);
-  vec2 second = uv - travel * phases.y + jump * (leap * floor(clock + 0.5) + vec2(0.37, 0.21));
+  vec2 second = uv - travel * phases.y + jump * leap * floor(clock + 0.5) + vec2(0.37, 0.21);
   return vec4(first, second);
 }
 
