@@ -14,6 +14,7 @@ constexpr int kMaxIterations = 400;
 // and without them long thin rivers converge ever more slowly.
 constexpr size_t kLevelsPerIteration = 3;
 constexpr int kInnerIterations = 4;
+constexpr double kLongestInnerStep = 16;
 
 // In a fixed number of interleaved sums, which vectorise and yet do not depend on the vector's width.
 double dot(const std::vector<float>& a, const std::vector<float>& b, size_t begin, size_t end) {
@@ -250,6 +251,8 @@ PoissonSolver::Result PoissonSolver::iterate(size_t depth, int most_iterations, 
       for (size_t i = begin; i < end; ++i) response[i] = outflow(level.graph, direction, i);
       return dot(direction, response, begin, end);
     });
+    // A part with no anchor resists no constant, so once only rounding is left there, a step would have no bound.
+    if (depth > 0 && !(std::abs(gain) < kLongestInnerStep * stiffness)) break;
     const auto step = static_cast<float>(stiffness > 0 ? gain / stiffness : 0);
     parallel_blocks(0, count, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
