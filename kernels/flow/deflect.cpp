@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "kernels/flow/border_inflow.hpp"
+
 namespace flowbake {
 
 Conserved deflect(Water& water, const Plane& obstacles, Spacing spacing) {
@@ -13,7 +15,8 @@ Conserved deflect(Water& water, const Plane& obstacles, Spacing spacing) {
   });
   if (!in_the_way) return {true, {}};
 
-  const Plane inflow = implied_inflow(water, spacing);
+  Plane inflow = implied_inflow(water, spacing);
+  move_border_inflow_aside(inflow, obstacles);
   obstacles.for_each_tile([&](int t) {
     for (int i = 0; water.wet.tile(t) && i < kTileCells; ++i) {
       water.wet.tile(t)[i] = std::min(water.wet.tile(t)[i], 1 - obstacles.tile(t)[i]);
