@@ -1,0 +1,184 @@
+#include "bake/sources/spline.hpp"
+
+#include <limits>
+
+#include "bake/field/error.hpp"
+#include "bake/field/regrid.hpp"
+#include "bake/read/shape.hpp"
+#include "bake/sources/spline_network.hpp"
+#include "kernels/flow/clip_network.hpp"
+#include "kernels/flow/foam.hpp"
+#include "kernels/flow/network_flow.hpp"
+
+namespace flowbake {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+template <typename Visit>
+void for_each_station(Network& network, const Visit& visit) {
+  for (Link& link : network.links) {
+    for (Station& station : link.course) visit(station, link);
+  }
+}
+
+Bounds joined(const Bounds& a, const Bounds& b) {
+  return {std::min(a.xmin, b.xmin), std::min(a.ymin, b.ymin), std::max(a.xmax, b.xmax), std::max(a.ymax, b.ymax)};
+}
+
+Bounds grown(const Bounds& bounds, double metres, const Space& space) {
+  const Point by{metres / space.metres_per_unit.x, metres / space.metres_per_unit.y};
+  return {bounds.xmin - by.x, bounds.ymin - by.y, bounds.xmax + by.x, bounds.ymax + by.y};
+}
+
+// Twice the area over the length of the shore, if the lines run mostly inside the banks; else they are lakes, and 0.
+double width_between(const Shape& banks, const RiverLines& rivers) {
+  const Canvas canvas = with_longer_side({1, 1, bounds_of(banks), rivers.space}, 512);
+  const Plane water = coverage_of(banks, canvas);
+  double balance = 0;
+  for (const RiverLine& line : rivers.lines) {
+    for (size_t i = 1; i < line.points.size(); ++i) {
+      for (const double t : {0.1, 0.3, 0.5, 0.7, 0.9}) {
+        const Point cell = canvas.to_cells(line.points[i - 1] + (line.points[i] - line.points[i - 1]) * t);
+        const bool inside = cell.x >= 0 && cell.y >= 0 && cell.x < canvas.width && cell.y < canvas.height &&
+                            water(static_cast<int>(cell.x), static_cast<int>(cell.y)) > 0;
+        balance += (inside ? 1 : -2) * length(line.points[i] - line.points[i - 1]);
+      }
+    }
+  }
+  double area = 0;
+  double shore = 0;
+  for (int y = -1; y < canvas.height; ++y) {
+    for (int x = -1; x < canvas.width; ++x) {
+      area += water(x, y);
+      shore += length({water(x + 1, y) - water(x, y), water(x, y + 1) - water(x, y)});
+    }
+  }
+  return balance > 0 ? 2 * area / shore * canvas.spacing().x : 0;
+}
+
+class Spline : public Source {
+ public:
+  Spline(Setting settings, const Space* space, Log& log)
+      : settings_(std::move(settings)), rivers_(read_river_lines(settings_, space, log)) {
+    measure();
+    if (!settings_["banks"]) return;
+    // A mask image with no place of its own spans the canvas, so the banks are read again once that is known.
+    const Shape banks = read_shape(settings_["banks"], extent(), log);
+    bank_width_ = width_between(banks, rivers_);
+    measure();
+    bounds_ = joined(bounds_, bounds_of(banks));
+  }
+
+  [[nodiscard]] Canvas extent() const override {
+    Canvas canvas{1, 1, bounds_, rivers_.space};
+    const double side = std::max(canvas.size_in_metres().x, canvas.size_in_metres().y);
+    return with_longer_side(canvas, narrowest_ < 8 * side / 1024 ? 2048 : 1024);
+  }
+
+  Water flow(const Scene& scene) override {
+    scene.log.stage("spline");
+    RiverNetwork built = build_network(rivers_, settings_, scene.ground, bank_width_, scene.log);
+    const Canvas work = choose_work_canvas(scene.canvas);
+    widen_thin_rivers(built, scene, work);
+    Network network = place_on(work, std::move(built));
+    const Plane banks = coverage_of(settings_["banks"] ? read_shape(settings_["banks"], scene.canvas, scene.log) : Shape{}, work);
+    const Plane obstacles = coverage_of(scene.obstacles, work);
+    NetworkFlow flow = flow_through(network, {settings_["profile"].is("rounded")}, banks, obstacles, work.spacing());
+    check(flow.outcome, obstacles.has_tiles(), work, scene.log);
+    carry_foam(flow.water, foam_of_rapids(flow.water), work.spacing());
+    return regrid(std::move(flow.water), work, scene.canvas);
+  }
+
+ private:
+  void measure() {
+    Log unheard;
+    RiverNetwork built = build_network(rivers_, settings_, {}, bank_width_, unheard);
+    bounds_ = {kInfinity, kInfinity, -kInfinity, -kInfinity};
+    narrowest_ = kInfinity;
+    widest_ = 0;
+    for_each_station(built.network, [&](const Station& station, const Link&) {
+      const Spacing scale = rivers_.space.metres_per_unit;
+      const Point at = built.origin + Point{station.at.x / scale.x, -station.at.y / scale.y};
+      bounds_ = joined(bounds_, grown({at.x, at.y, at.x, at.y}, 0.6 * station.width, rivers_.space));
+      narrowest_ = std::min(narrowest_, station.width);
+      widest_ = std::max(widest_, station.width);
+    });
+    const Point size = Canvas{1, 1, bounds_, rivers_.space}.size_in_metres();
+    bounds_ = grown(bounds_, 0.004 * std::max(size.x, size.y), rivers_.space);
+  }
+
+  // Rivers that run off the canvas are followed for a few widths, so that their cut ends leave no mark on it. Banks
+  // are solved whole, since their lines do not say where the water crosses the border.
+  [[nodiscard]] Canvas choose_work_canvas(const Canvas& canvas) const {
+    if (joined(canvas.bounds, bounds_) == canvas.bounds) return canvas;
+    const Bounds all = joined(canvas.bounds, bounds_);
+    const Bounds near = grown(canvas.bounds, 4 * widest_ + 16 * canvas.spacing().coarsest(), canvas.space);
+    const Bounds area = settings_["banks"] ? all
+                                           : Bounds{std::max(all.xmin, near.xmin), std::max(all.ymin, near.ymin),
+                                                    std::min(all.xmax, near.xmax), std::min(all.ymax, near.ymax)};
+    return working_canvas({0, 0, area, canvas.space}, canvas);
+  }
+
+  void widen_thin_rivers(RiverNetwork& built, const Scene& scene, const Canvas& work) const {
+    const double texel = scene.canvas.spacing().coarsest();
+    const double least = (built.sized_by_user ? 1.5 : 2.5) * work.spacing().coarsest();
+    std::vector<int> thin;
+    double thinnest = texel;
+    for_each_station(built.network, [&](Station& station, const Link& link) {
+      if (station.width < texel && (thin.empty() || thin.back() != link.line)) thin.push_back(link.line);
+      thinnest = std::min(thinnest, station.width);
+      station.depth *= std::min(1.0, station.width / least);
+      station.width = std::max(station.width, least);
+    });
+    if (thin.empty() || bank_width_ > 0) return;
+    scene.log.warn(fmt::format("{}: as little as {:.3g} m wide, less than a texel of {:.3g} m, so drawn wider. For two texels "
+                               "across, set canvas.size to {:.0f}, or bake a part with canvas.bounds.",
+                               name_lines(rivers_, thin), thinnest, texel,
+                               std::ceil(2 * texel / thinnest * std::max(scene.canvas.width, scene.canvas.height))));
+  }
+
+  static Network place_on(const Canvas& work, RiverNetwork built) {
+    const Point corner = work.to_cells(built.origin);
+    const Point shift{corner.x * work.spacing().x, corner.y * work.spacing().y};
+    for_each_station(built.network, [&](Station& station, const Link&) { station.at = station.at + shift; });
+    const Point size = work.size_in_metres();
+    return clip_network(built.network, [&](const Link& link) {
+      std::vector<bool> keep;
+      for (const auto& [at, width, depth] : link.course) keep.push_back(std::min({at.x, at.y, size.x - at.x, size.y - at.y}) > 0.25 * width);
+      return keep;
+    });
+  }
+
+  void check(const Conserved& outcome, bool has_obstacles, const Canvas& work, Log& log) const {
+    if (!outcome.converged) {
+      fail("{}: the flow did not settle. Look for depths that differ a thousandfold, or try another canvas.size.", settings_.place());
+    }
+    if (outcome.imbalances.empty()) return;
+    const Imbalance worst = std::ranges::max(outcome.imbalances, {}, &Imbalance::surplus);
+    const Point at = work.to_map(worst.cell);
+    if (has_obstacles) {
+      fail("{}: an obstacle dams the river, so the {:.3g} m³/s at ({:.8g}, {:.8g}) cannot get through. Move or shrink the "
+           "obstacle, or widen the river.",
+           settings_.place(), std::abs(worst.surplus), at.x, at.y);
+    }
+    log.warn(fmt::format("{}: the water at ({:.8g}, {:.8g}) is cut off from the rest of its river. Close any gap in the banks, or "
+                         "raise canvas.size.",
+                         settings_.place(), at.x, at.y));
+  }
+
+  Setting settings_;
+  RiverLines rivers_;
+  double bank_width_ = 0;
+  Bounds bounds_;
+  double narrowest_ = 0;
+  double widest_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_spline(const Setting& settings, const Space* space, Log& log) {
+  return std::make_unique<Spline>(settings, space, log);
+}
+
+}  // namespace flowbake

@@ -1,0 +1,145 @@
+#include "bake/sources/spline_network.hpp"
+
+#include <numeric>
+
+#include "bake/field/error.hpp"
+#include "kernels/flow/curve.hpp"
+#include "kernels/flow/discharge.hpp"
+#include "kernels/flow/hydraulic_geometry.hpp"
+#include "kernels/flow/junctions.hpp"
+#include "kernels/flow/orientation.hpp"
+
+namespace flowbake {
+namespace {
+
+constexpr double kWidestDefaultSpring = 12;  // m
+constexpr double kMostStations = 400000;
+
+std::vector<double> heights_along(const RiverLine& line, const std::optional<Ground>& ground) {
+  const bool has_relief = std::ranges::adjacent_find(line.heights, std::not_equal_to{}) != line.heights.end();
+  if (has_relief || !ground) return line.heights;
+  std::vector<double> heights;
+  for (const Point point : line.points) {
+    const Point cell = ground->canvas.to_cells(point);
+    if (cell.x < -1 || cell.y < -1 || cell.x > ground->canvas.width + 1 || cell.y > ground->canvas.height + 1) continue;
+    const float height = ground->heights(std::clamp(static_cast<int>(cell.x), 0, ground->canvas.width - 1),
+                                         std::clamp(static_cast<int>(cell.y), 0, ground->canvas.height - 1));
+    if (!std::isnan(height)) heights.push_back(height);
+  }
+  return heights;
+}
+
+// 1 if the line falls, -1 if it rises, and 0 if its ups and downs hide any trend.
+int fall_of(const std::vector<double>& heights) {
+  if (heights.size() < 2) return 0;
+  const auto third = static_cast<ptrdiff_t>(std::max<size_t>(1, heights.size() / 3));
+  const double fall = (std::accumulate(heights.begin(), heights.begin() + third, 0.0) -
+                       std::accumulate(heights.end() - third, heights.end(), 0.0)) /
+                      static_cast<double>(third);
+  const auto [low, high] = std::ranges::minmax(heights);
+  return std::abs(fall) > std::max(1e-3, 0.15 * (high - low)) ? (fall > 0 ? 1 : -1) : 0;
+}
+
+Course course_of(const RiverLine& line, Point origin, Spacing metres_per_unit) {
+  Course course;
+  for (size_t i = 0; i < line.points.size(); ++i) {
+    course.push_back({{(line.points[i].x - origin.x) * metres_per_unit.x, (origin.y - line.points[i].y) * metres_per_unit.y},
+                      line.width.empty() ? 0 : line.width[i],
+                      line.depth.empty() ? 0 : line.depth[i]});
+  }
+  const auto repeats = std::ranges::unique(course, {}, &Station::at);
+  course.erase(repeats.begin(), repeats.end());
+  return course;
+}
+
+double span_of(const std::vector<DrawnLine>& lines) {
+  Point low = lines[0].course[0].at;
+  Point high = low;
+  for (const DrawnLine& line : lines) {
+    for (const Station& station : line.course) {
+      low = {std::min(low.x, station.at.x), std::min(low.y, station.at.y)};
+      high = {std::max(high.x, station.at.x), std::max(high.y, station.at.y)};
+    }
+  }
+  return length(high - low);
+}
+
+void make_curves(std::vector<DrawnLine>& lines, double spring_width) {
+  double total = 0;
+  for (const DrawnLine& line : lines) total += length(line.course);
+  for (DrawnLine& line : lines) {
+    const double discharge = line.discharge.value_or(line.spring_discharge.value_or(0));
+    line.likely_width = std::ranges::min(line.course, {}, &Station::width).width;
+    if (line.likely_width == 0) line.likely_width = discharge > 0 ? ChannelSize(discharge).width : spring_width;
+    const double span = length(line.course) / static_cast<double>(line.course.size() - 1);
+    line.course = curve_through(std::move(line.course), std::max(total / kMostStations, std::min(line.likely_width, span) / 4));
+    // Points much closer than the river is wide are a survey with its jitter; sparse ones are meant exactly.
+    smooth_course(line.course, line.likely_width * std::clamp(2 - span / line.likely_width, 0.0, 1.0));
+    if (span < line.likely_width) {
+      const double step = std::min(line.likely_width / 4, length(line.course) / 16);
+      line.course = curve_through(std::move(line.course), std::max(total / kMostStations, step));
+    }
+  }
+}
+
+// Sizes that follow from discharge are known only now, and a wide river cannot follow a narrow one's wiggles.
+void ease_wide_links(Network& network, const std::vector<DrawnLine>& lines) {
+  for (Link& link : network.links) {
+    const double width = mean_of(link.course, &Station::width);
+    if (lines[link.line].course[0].width == 0 && width > 1.5 * lines[link.line].likely_width) smooth_course(link.course, width);
+  }
+}
+
+}  // namespace
+
+std::string name_lines(const RiverLines& rivers, const std::vector<int>& lines) {
+  constexpr size_t kNamed = 5;
+  std::string text;
+  for (size_t i = 0; i < std::min(kNamed, lines.size()); ++i) text += (i > 0 ? "; " : "") + rivers.lines[lines[i]].name;
+  return lines.size() > kNamed ? fmt::format("{}; and {} more", text, lines.size() - kNamed) : text;
+}
+
+RiverNetwork build_network(const RiverLines& rivers, const Setting& settings, const std::optional<Ground>& ground,
+                           double bank_width, Log& log) {
+  RiverNetwork built{{}, rivers.lines[0].points[0], static_cast<bool>(settings["discharge"])};
+  const std::vector<Setting> stated = settings["lines"].items();
+  std::vector<DrawnLine> lines;
+  std::vector<int> uphill;
+  for (const RiverLine& river : rivers.lines) {
+    const Setting own = stated.size() == rivers.lines.size() ? stated[lines.size()]["direction"] : Setting{};
+    const Setting direction = own ? own : settings["direction"];
+    const bool is_loop = river.points.front() == river.points.back();
+    const int fall = direction.is("auto") ? (is_loop ? 0 : fall_of(heights_along(river, ground))) : (direction.is("forward") ? 1 : -1);
+    if (fall < 0 && direction.is("auto")) uphill.push_back(static_cast<int>(lines.size()));
+    DrawnLine& line = lines.emplace_back();
+    line.course = course_of(river, built.origin, rivers.space.metres_per_unit);
+    if (fall < 0) std::ranges::reverse(line.course);
+    line.speed = river.speed;
+    line.discharge = river.discharge;
+    if (settings["discharge"]) line.spring_discharge = settings["discharge"].number();
+    line.direction_is_known = fall != 0;
+    built.sized_by_user |= !river.width.empty() || river.discharge;
+  }
+
+  const double spring_width = bank_width > 0 ? bank_width : std::min(kWidestDefaultSpring, span_of(lines) / 30);
+  if (!built.sized_by_user && bank_width == 0) {
+    log.note(fmt::format("no width or discharge is given; assuming that rivers start {:.3g} m wide. Set width to change that.", spring_width));
+  }
+  make_curves(lines, spring_width);
+  built.network = join_lines(lines);
+  const std::vector<int> against = orient_network(built.network, lines);
+  const auto report = [&](const std::vector<int>& turned, const char* reason) {
+    if (turned.empty()) return;
+    log.note(fmt::format("turned round {}: {}. Set direction to \"forward\" to keep lines as drawn.", reason, name_lines(rivers, turned)));
+  };
+  report(uphill, "what was drawn uphill");
+  report(against, "what was drawn against the network's flow");
+  if (const std::vector<int> overruled = size_network(built.network, lines, spring_width); !overruled.empty()) {
+    log.warn(fmt::format("{}: speed is not honoured, since the discharge, width and depth already fix it. Leave one of them out.",
+                         name_lines(rivers, overruled)));
+  }
+  ease_wide_links(built.network, lines);
+  return built;
+}
+
+}  // namespace flowbake

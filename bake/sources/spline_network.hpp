@@ -1,0 +1,23 @@
+#pragma once
+
+#include "bake/field/flow_field.hpp"
+#include "bake/read/river_lines.hpp"
+#include "kernels/flow/network.hpp"
+
+namespace flowbake {
+
+/// A spline source's lines, smoothed, joined, turned the right way and sized.
+struct RiverNetwork {
+  Network network;  // in metres east and south of `origin`
+  Point origin;     // in map coordinates
+  bool sized_by_user = false;
+};
+
+/// `bank_width` is the width that a river without sizes takes, or 0 to choose one.
+RiverNetwork build_network(const RiverLines& rivers, const Setting& settings, const std::optional<Ground>& ground,
+                           double bank_width, Log& log);
+
+/// "a, b, c and 4 more", for messages.
+std::string name_lines(const RiverLines& rivers, const std::vector<int>& lines);
+
+}  // namespace flowbake

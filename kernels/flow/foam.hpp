@@ -1,0 +1,18 @@
+// Foam is made in places, as seeds from 0 to 1, and then rides the flow while it fades.
+#pragma once
+
+#include "kernels/geometry.hpp"
+#include "kernels/water.hpp"
+
+namespace flowbake {
+
+/// Where water runs fast for its depth.
+Plane foam_of_rapids(const Water& water);
+
+/// Where water meets the front and flanks of obstacles.
+Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing);
+
+/// Raises the water's foam to the seeds and their trails downstream.
+void carry_foam(Water& water, const Plane& seeds, Spacing spacing);
+
+}  // namespace flowbake
