@@ -22,7 +22,8 @@ Shape read_obstacles(const Setting& list, const Canvas& canvas, Log& log) {
 FlowField solve_layers(const Job& job, Layers layers, Log& log) {
   FlowField field;
   const Canvas& canvas = field.canvas = layers.canvas(job.settings["canvas"], log);
-  const Shape obstacles = read_obstacles(job.settings["obstacles"], canvas, log);
+  Shape obstacles = read_obstacles(job.settings["obstacles"], canvas, log);
+  layers.cut_meshes(obstacles);
   if (job.settings["output"]["preview"].flag() || job.settings["sources"].items().size() > 1) {
     const bool small = std::max(canvas.width, canvas.height) <= kGroundSide;
     field.ground = layers.ground(small ? canvas : with_longer_side(canvas, kGroundSide));

@@ -15,6 +15,13 @@ struct Ground {
   Grid<float> heights;
   std::optional<float> sea_level;
 
+  /// NaN more than a cell off the grid.
+  [[nodiscard]] float height_at(Point map) const {
+    const Point cell = canvas.to_cells(map);
+    if (!(cell.x > -1 && cell.y > -1 && cell.x < canvas.width + 1 && cell.y < canvas.height + 1)) return NAN;
+    return heights(std::min(static_cast<int>(cell.x), canvas.width - 1),
+                   std::min(static_cast<int>(cell.y), canvas.height - 1));
+  }
   /// Ground above this is land.
   [[nodiscard]] float shore() const { return sea_level.value_or(-std::numeric_limits<float>::infinity()); }
 };

@@ -1,11 +1,14 @@
 #include "bake/sources/layers.hpp"
 
+#include <utility>
+
 #include "bake/field/compose.hpp"
 #include "bake/field/error.hpp"
 #include "bake/field/obstruct.hpp"
 #include "bake/field/wrap.hpp"
 #include "bake/read/shape.hpp"
 #include "bake/sources/job_canvas.hpp"
+#include "kernels/flow/foam.hpp"
 
 namespace flowbake {
 namespace {
@@ -56,6 +59,19 @@ std::optional<Ground> Layers::ground(const Canvas& canvas) const {
   return {};
 }
 
+void Layers::cut_meshes(Shape& shape) const {
+  const auto level = [&](Point place) {
+    double height = NAN;
+    for (auto layer = layers_.rbegin(); layer != layers_.rend() && std::isnan(height); ++layer)
+      height = layer->source->water_level(place);
+    return height;
+  };
+  for (const Mesh& mesh : std::exchange(shape.meshes, {})) {
+    MeshOutline outline = outline_of(mesh, level);
+    shape.add({{}, std::move(outline.walls), std::move(outline.areas), {}, {}});
+  }
+}
+
 std::optional<double> Layers::finished_max_speed() const {
   return layers_.size() == 1 ? layers_.front().source->finished_max_speed() : std::nullopt;
 }
@@ -79,6 +95,7 @@ Water Layers::flow(const Scene& scene) {
     }
     compose(water, std::move(layer), blend, weight);
   }
+  carry_foam(water, foam_of_impact(water, obstacles, canvas.spacing()), canvas.spacing());
   layers_.clear();
   return water;
 }

@@ -19,6 +19,8 @@ class Layers {
   [[nodiscard]] std::optional<double> finished_max_speed() const;
   /// Each source's water, led round the obstacles and laid on those before it. Uses the sources up.
   Water flow(const Scene& scene);
+  /// Replaces the shape's meshes by their outlines at the level of the topmost source that knows it.
+  void cut_meshes(Shape& shape) const;
 
  private:
   struct Layer {

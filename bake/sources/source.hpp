@@ -34,6 +34,8 @@ class Source {
   [[nodiscard]] virtual std::optional<double> finished_max_speed() const { return {}; }
   /// Its heights on a canvas, if it has any.
   [[nodiscard]] virtual std::optional<Ground> ground(const Canvas& /*canvas*/) const { return {}; }
+  /// The height of its water at a place on the map, or NaN.
+  [[nodiscard]] virtual double water_level(Point /*place*/) const { return NAN; }
   /// Its water on the scene's canvas. Called once, so it may use up what it read.
   virtual Water flow(const Scene& scene) = 0;
 };

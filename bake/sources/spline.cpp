@@ -33,7 +33,7 @@ Bounds grown(const Bounds& bounds, double metres, const Space& space) {
 
 // Twice the area over the length of the shore, if the lines run mostly inside the banks; else they are lakes, and 0.
 double width_between(const Shape& banks, const RiverLines& rivers) {
-  const Canvas canvas = with_longer_side({1, 1, bounds_of(banks), rivers.space}, 512);
+  const Canvas canvas = with_longer_side({1, 1, bounds_of(banks, rivers.space.metres_per_unit), rivers.space}, 512);
   const Plane water = coverage_of(banks, canvas);
   double balance = 0;
   for (const RiverLine& line : rivers.lines) {
@@ -67,7 +67,7 @@ class Spline : public Source {
     const Shape banks = read_shape(settings_["banks"], extent(), log);
     bank_width_ = width_between(banks, rivers_);
     measure();
-    bounds_ = joined(bounds_, bounds_of(banks));
+    bounds_ = joined(bounds_, bounds_of(banks, rivers_.space.metres_per_unit));
   }
 
   [[nodiscard]] Canvas extent() const override {
@@ -76,13 +76,29 @@ class Spline : public Source {
     return with_longer_side(canvas, narrowest_ < 8 * side / 1024 ? 2048 : 1024);
   }
 
+  // That of the nearest point on a line. Lines drawn flat at height 0 say nothing about it.
+  [[nodiscard]] double water_level(Point place) const override {
+    std::pair<double, double> nearest{kInfinity, NAN};
+    for (const RiverLine& line : rivers_.lines) {
+      if (std::ranges::all_of(line.heights, [](double height) { return height == 0; })) continue;
+      for (size_t i = 1; i < line.points.size(); ++i) {
+        const double distance = distance_to_segment(place, line.points[i - 1], line.points[i]);
+        if (distance >= nearest.first) continue;
+        nearest = {distance, std::lerp(line.heights[i - 1], line.heights[i],
+                                       nearest_fraction(place, line.points[i - 1], line.points[i]))};
+      }
+    }
+    return nearest.second;
+  }
+
   Water flow(const Scene& scene) override {
     scene.log.stage("spline");
     RiverNetwork built = build_network(rivers_, settings_, scene.ground, bank_width_, scene.log);
     const Canvas work = choose_work_canvas(scene.canvas);
     widen_thin_rivers(built, scene, work);
     Network network = place_on(work, std::move(built));
-    const Plane banks = coverage_of(settings_["banks"] ? read_shape(settings_["banks"], scene.canvas, scene.log) : Shape{}, work);
+    const Plane banks =
+        coverage_of(settings_["banks"] ? read_shape(settings_["banks"], scene.canvas, scene.log) : Shape{}, work);
     const Plane obstacles = coverage_of(scene.obstacles, work);
     NetworkFlow flow = flow_through(network, {settings_["profile"].is("rounded")}, banks, obstacles, work.spacing());
     check(flow.outcome, obstacles.has_tiles(), work, scene.log);
@@ -132,10 +148,11 @@ class Spline : public Source {
       station.width = std::max(station.width, least);
     });
     if (thin.empty() || bank_width_ > 0) return;
-    scene.log.warn(fmt::format("{}: as little as {:.3g} m wide, less than a texel of {:.3g} m, so drawn wider. For two texels "
-                               "across, set canvas.size to {:.0f}, or bake a part with canvas.bounds.",
-                               name_lines(rivers_, thin), thinnest, texel,
-                               std::ceil(2 * texel / thinnest * std::max(scene.canvas.width, scene.canvas.height))));
+    scene.log.warn(
+        fmt::format("{}: as little as {:.3g} m wide, less than a texel of {:.3g} m, so drawn wider. For two texels "
+                    "across, set canvas.size to {:.0f}, or bake a part with canvas.bounds.",
+                    name_lines(rivers_, thin), thinnest, texel,
+                    std::ceil(2 * texel / thinnest * std::max(scene.canvas.width, scene.canvas.height))));
   }
 
   static Network place_on(const Canvas& work, RiverNetwork built) {
@@ -145,26 +162,31 @@ class Spline : public Source {
     const Point size = work.size_in_metres();
     return clip_network(built.network, [&](const Link& link) {
       std::vector<bool> keep;
-      for (const auto& [at, width, depth] : link.course) keep.push_back(std::min({at.x, at.y, size.x - at.x, size.y - at.y}) > 0.25 * width);
+      for (const auto& [at, width, depth] : link.course)
+        keep.push_back(std::min({at.x, at.y, size.x - at.x, size.y - at.y}) > 0.25 * width);
       return keep;
     });
   }
 
   void check(const Conserved& outcome, bool has_obstacles, const Canvas& work, Log& log) const {
     if (!outcome.converged) {
-      fail("{}: the flow did not settle. Look for depths that differ a thousandfold, or try another canvas.size.", settings_.place());
+      fail("{}: the flow did not settle. Look for depths that differ a thousandfold, or try another canvas.size.",
+           settings_.place());
     }
     if (outcome.imbalances.empty()) return;
     const Imbalance worst = std::ranges::max(outcome.imbalances, {}, &Imbalance::surplus);
     const Point at = work.to_map(worst.cell);
     if (has_obstacles) {
-      fail("{}: an obstacle dams the river, so the {:.3g} m³/s at ({:.8g}, {:.8g}) cannot get through. Move or shrink the "
-           "obstacle, or widen the river.",
-           settings_.place(), std::abs(worst.surplus), at.x, at.y);
+      fail(
+          "{}: an obstacle dams the river, so the {:.3g} m³/s at ({:.8g}, {:.8g}) cannot get through. Move or shrink "
+          "the "
+          "obstacle, or widen the river.",
+          settings_.place(), std::abs(worst.surplus), at.x, at.y);
     }
-    log.warn(fmt::format("{}: the water at ({:.8g}, {:.8g}) is cut off from the rest of its river. Close any gap in the banks, or "
-                         "raise canvas.size.",
-                         settings_.place(), at.x, at.y));
+    log.warn(fmt::format(
+        "{}: the water at ({:.8g}, {:.8g}) is cut off from the rest of its river. Close any gap in the banks, or "
+        "raise canvas.size.",
+        settings_.place(), at.x, at.y));
   }
 
   Setting settings_;

@@ -20,10 +20,7 @@ std::vector<double> heights_along(const RiverLine& line, const std::optional<Gro
   if (has_relief || !ground) return line.heights;
   std::vector<double> heights;
   for (const Point point : line.points) {
-    const Point cell = ground->canvas.to_cells(point);
-    if (cell.x < -1 || cell.y < -1 || cell.x > ground->canvas.width + 1 || cell.y > ground->canvas.height + 1) continue;
-    const float height = ground->heights(std::clamp(static_cast<int>(cell.x), 0, ground->canvas.width - 1),
-                                         std::clamp(static_cast<int>(cell.y), 0, ground->canvas.height - 1));
+    const float height = ground->height_at(point);
     if (!std::isnan(height)) heights.push_back(height);
   }
   return heights;
@@ -43,9 +40,10 @@ int fall_of(const std::vector<double>& heights) {
 Course course_of(const RiverLine& line, Point origin, Spacing metres_per_unit) {
   Course course;
   for (size_t i = 0; i < line.points.size(); ++i) {
-    course.push_back({{(line.points[i].x - origin.x) * metres_per_unit.x, (origin.y - line.points[i].y) * metres_per_unit.y},
-                      line.width.empty() ? 0 : line.width[i],
-                      line.depth.empty() ? 0 : line.depth[i]});
+    course.push_back(
+        {{(line.points[i].x - origin.x) * metres_per_unit.x, (origin.y - line.points[i].y) * metres_per_unit.y},
+         line.width.empty() ? 0 : line.width[i],
+         line.depth.empty() ? 0 : line.depth[i]});
   }
   const auto repeats = std::ranges::unique(course, {}, &Station::at);
   course.erase(repeats.begin(), repeats.end());
@@ -72,7 +70,8 @@ void make_curves(std::vector<DrawnLine>& lines, double spring_width) {
     line.likely_width = std::ranges::min(line.course, {}, &Station::width).width;
     if (line.likely_width == 0) line.likely_width = discharge > 0 ? ChannelSize(discharge).width : spring_width;
     const double span = length(line.course) / static_cast<double>(line.course.size() - 1);
-    line.course = curve_through(std::move(line.course), std::max(total / kMostStations, std::min(line.likely_width, span) / 4));
+    line.course =
+        curve_through(std::move(line.course), std::max(total / kMostStations, std::min(line.likely_width, span) / 4));
     // Points much closer than the river is wide are a survey with its jitter; sparse ones are meant exactly.
     smooth_course(line.course, line.likely_width * std::clamp(2 - span / line.likely_width, 0.0, 1.0));
     if (span < line.likely_width) {
@@ -86,7 +85,8 @@ void make_curves(std::vector<DrawnLine>& lines, double spring_width) {
 void ease_wide_links(Network& network, const std::vector<DrawnLine>& lines) {
   for (Link& link : network.links) {
     const double width = mean_of(link.course, &Station::width);
-    if (lines[link.line].course[0].width == 0 && width > 1.5 * lines[link.line].likely_width) smooth_course(link.course, width);
+    if (lines[link.line].course[0].width == 0 && width > 1.5 * lines[link.line].likely_width)
+      smooth_course(link.course, width);
   }
 }
 
@@ -109,7 +109,8 @@ RiverNetwork build_network(const RiverLines& rivers, const Setting& settings, co
     const Setting own = stated.size() == rivers.lines.size() ? stated[lines.size()]["direction"] : Setting{};
     const Setting direction = own ? own : settings["direction"];
     const bool is_loop = river.points.front() == river.points.back();
-    const int fall = direction.is("auto") ? (is_loop ? 0 : fall_of(heights_along(river, ground))) : (direction.is("forward") ? 1 : -1);
+    const int fall = direction.is("auto") ? (is_loop ? 0 : fall_of(heights_along(river, ground)))
+                                          : (direction.is("forward") ? 1 : -1);
     if (fall < 0 && direction.is("auto")) uphill.push_back(static_cast<int>(lines.size()));
     DrawnLine& line = lines.emplace_back();
     line.course = course_of(river, built.origin, rivers.space.metres_per_unit);
@@ -123,20 +124,24 @@ RiverNetwork build_network(const RiverLines& rivers, const Setting& settings, co
 
   const double spring_width = bank_width > 0 ? bank_width : std::min(kWidestDefaultSpring, span_of(lines) / 30);
   if (!built.sized_by_user && bank_width == 0) {
-    log.note(fmt::format("no width or discharge is given; assuming that rivers start {:.3g} m wide. Set width to change that.", spring_width));
+    log.note(fmt::format(
+        "no width or discharge is given; assuming that rivers start {:.3g} m wide. Set width to change that.",
+        spring_width));
   }
   make_curves(lines, spring_width);
   built.network = join_lines(lines);
   const std::vector<int> against = orient_network(built.network, lines);
   const auto report = [&](const std::vector<int>& turned, const char* reason) {
     if (turned.empty()) return;
-    log.note(fmt::format("turned round {}: {}. Set direction to \"forward\" to keep lines as drawn.", reason, name_lines(rivers, turned)));
+    log.note(fmt::format("turned round {}: {}. Set direction to \"forward\" to keep lines as drawn.", reason,
+                         name_lines(rivers, turned)));
   };
   report(uphill, "what was drawn uphill");
   report(against, "what was drawn against the network's flow");
   if (const std::vector<int> overruled = size_network(built.network, lines, spring_width); !overruled.empty()) {
-    log.warn(fmt::format("{}: speed is not honoured, since the discharge, width and depth already fix it. Leave one of them out.",
-                         name_lines(rivers, overruled)));
+    log.warn(fmt::format(
+        "{}: speed is not honoured, since the discharge, width and depth already fix it. Leave one of them out.",
+        name_lines(rivers, overruled)));
   }
   ease_wide_links(built.network, lines);
   return built;

@@ -44,6 +44,9 @@ class Terrain : public Source {
     return Ground{canvas, regrid(ground_.heights, ground_.canvas, canvas), ground_.sea_level};
   }
 
+  // The real depth is known only once the obstacles are, so a usual one stands in.
+  [[nodiscard]] double water_level(Point place) const override { return ground_.height_at(place) + 0.5; }
+
   Water flow(const Scene& scene) override {
     Ground ground = std::move(ground_);
     const Setting method = settings_["method"];

@@ -5,6 +5,7 @@
 #include "bake/field/error.hpp"
 #include "bake/field/regrid.hpp"
 #include "bake/read/shape.hpp"
+#include "kernels/flow/foam.hpp"
 #include "kernels/terrain/drainage.hpp"
 
 namespace flowbake {
@@ -96,6 +97,7 @@ Water terrain_rivers(const Setting& settings, Ground ground, const Scene& scene)
                     "canvas.size.",
                     settings.place()));
   }
+  carry_foam(rivers.water, foam_of_rapids(rivers.water), spacing);
   return regrid(std::move(rivers.water), ground.canvas, scene.canvas);
 }
 
