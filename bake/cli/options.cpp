@@ -67,6 +67,8 @@ void add_job_flags(CLI::App& bake, Overrides& overrides) {
   };
   add("--size", "canvas.size", "Texels on the longer side, or width and height")->type_name("N|WxH");
   add("--method", "sources.*.method", choices("terrain", "method"));
+  add("--width", "sources.*.width", "Of rivers drawn as lines, in metres")->type_name("M");
+  add("--speed", "sources.*.speed", "Of rivers drawn as lines and of patterns, in m/s")->type_name("M/S");
   add("--engine", "output.engine", choices("output", "engine"));
   add("--look", "material.look", choices("material", "look"));
   add_repeating(bake, "--format", choices("output", "formats") + "; repeats", [&overrides](const auto& formats) {

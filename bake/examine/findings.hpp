@@ -21,5 +21,9 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 Findings inspect_terrain(const Setting& source, Log& log);
+Findings inspect_spline(const Setting& source, Log& log);
+
+/// Whether a bare input is a file of river lines.
+bool is_spline_file(const std::filesystem::path& path);
 
 }  // namespace flowbake

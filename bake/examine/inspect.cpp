@@ -18,6 +18,7 @@ struct SourceKind {
 
 /// The first that takes a file gets it. Terrain comes last, as only GDAL knows every name that a raster may have.
 constexpr std::array kKinds{
+    SourceKind{"spline", is_spline_file, inspect_spline},
     SourceKind{"terrain", [](const std::filesystem::path&) { return true; }, inspect_terrain},
 };
 
@@ -25,7 +26,7 @@ Findings inspect_source(const Setting& source, Log& log) {
   const std::string type = source["type"].text();
   const auto* kind = std::ranges::find(kKinds, type, &SourceKind::type);
   if (kind == kKinds.end()) fail("{}: a {} source has no file to inspect. Name an input file.", source.place(), type);
-  const std::string path = to_utf8(source["path"].path());
+  const std::string path = source["path"] ? to_utf8(source["path"].path()) : source.place();
   Findings findings{{"path", path, "File", path}, {"type", type, "Source type", type}};
   std::ranges::move(kind->inspect(source, log), std::back_inserter(findings));
   return findings;

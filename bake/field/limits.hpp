@@ -8,6 +8,8 @@ namespace flowbake::limits {
 inline constexpr int64_t kRasterCells = int64_t{16385} * 16385;
 inline constexpr int kRasterSide = 65535;
 inline constexpr int kTextureSide = 16384;
+inline constexpr uint64_t kVectorTextBytes = 256 << 20;
+inline constexpr uint64_t kVectorPoints = 5'000'000;
 inline constexpr int kJobBytes = 16 << 20;
 inline constexpr int kJobNesting = 32;
 inline constexpr int kFinishTexels = 256;  // blur and edge fade

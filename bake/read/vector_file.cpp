@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "bake/field/error.hpp"
+#include "bake/field/limits.hpp"
 #include "bake/job/wording.hpp"
 #include "bake/read/raster.hpp"
 
@@ -12,9 +13,6 @@ namespace flowbake {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr uintmax_t kVectorTextBytes = 256 << 20;
-constexpr size_t kVectorPoints = 5'000'000;
 
 struct Format {
   std::string_view extensions;
@@ -53,9 +51,9 @@ void check_file(const Setting& path, const Format& format) {
   }
   const uintmax_t bytes = fs::file_size(path.path(), error);
   if (bytes == 0) fail("{}: the file is empty. Export or copy it again.", name);
-  if (format.is_text && bytes > kVectorTextBytes) {
+  if (format.is_text && bytes > limits::kVectorTextBytes) {
     fail("{}: the file has {} MiB, and the limit is {} MiB. Export only the part that you need.", name, bytes >> 20,
-         kVectorTextBytes >> 20);
+         limits::kVectorTextBytes >> 20);
   }
 }
 
@@ -103,9 +101,9 @@ std::string read_vector_text(const fs::path& path) {
 }
 
 void check_point_count(const std::string& file, size_t count) {
-  if (count <= kVectorPoints) return;
+  if (count <= limits::kVectorPoints) return;
   fail("{}: has more than the limit of {} points. Simplify it, or export only the part that you need.", file,
-       kVectorPoints);
+       limits::kVectorPoints);
 }
 
 void report_unusable(const VectorFile& file, const std::vector<std::string>& faults, bool any_kept, Log& log) {

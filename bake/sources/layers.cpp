@@ -95,7 +95,11 @@ Water Layers::flow(const Scene& scene) {
     }
     compose(water, std::move(layer), blend, weight);
   }
-  carry_foam(water, foam_of_impact(water, obstacles, canvas.spacing()), canvas.spacing());
+  if (obstacles.has_tiles()) {
+    solve_wrapped(water, obstacles, canvas, [&](Water& flow, const Plane& blocked) {
+      carry_foam(flow, foam_of_impact(flow, blocked, canvas.spacing()), canvas.spacing());
+    });
+  }
   layers_.clear();
   return water;
 }

@@ -9,6 +9,7 @@
 #include "kernels/flow/clip_network.hpp"
 #include "kernels/flow/foam.hpp"
 #include "kernels/flow/network_flow.hpp"
+#include "kernels/image/distance.hpp"
 
 namespace flowbake {
 namespace {
@@ -31,30 +32,29 @@ Bounds grown(const Bounds& bounds, double metres, const Space& space) {
   return {bounds.xmin - by.x, bounds.ymin - by.y, bounds.xmax + by.x, bounds.ymax + by.y};
 }
 
-// Twice the area over the length of the shore, if the lines run mostly inside the banks; else they are lakes, and 0.
+// The width of the water along the lines, if they run mostly inside the banks; else those are lakes, and it is 0.
 double width_between(const Shape& banks, const RiverLines& rivers) {
-  const Canvas canvas = with_longer_side({1, 1, bounds_of(banks, rivers.space.metres_per_unit), rivers.space}, 512);
-  const Plane water = coverage_of(banks, canvas);
-  double balance = 0;
+  const Canvas canvas = with_longer_side({1, 1, bounds_of(banks, rivers.space.metres_per_unit), rivers.space}, 1024);
+  const Plane inward = distance_to_dry(coverage_of(banks, canvas), canvas.spacing(), true);
+  std::vector<float> distances;
   for (const RiverLine& line : rivers.lines) {
     for (size_t i = 1; i < line.points.size(); ++i) {
-      for (const double t : {0.1, 0.3, 0.5, 0.7, 0.9}) {
-        const Point cell = canvas.to_cells(line.points[i - 1] + (line.points[i] - line.points[i - 1]) * t);
-        const bool inside = cell.x >= 0 && cell.y >= 0 && cell.x < canvas.width && cell.y < canvas.height &&
-                            water(static_cast<int>(cell.x), static_cast<int>(cell.y)) > 0;
-        balance += (inside ? 1 : -2) * length(line.points[i] - line.points[i - 1]);
+      const Point from = canvas.to_cells(line.points[i - 1]);
+      const Point span = canvas.to_cells(line.points[i]) - from;
+      const int steps = static_cast<int>(std::min(4096.0, length(span))) + 1;
+      for (int step = 0; step < steps; ++step) {
+        const Point cell = from + span * ((step + 0.5) / steps);
+        distances.push_back(length(cell) < 1e6
+                                ? inward(static_cast<int>(std::floor(cell.x)), static_cast<int>(std::floor(cell.y)))
+                                : 0);
       }
     }
   }
-  double area = 0;
-  double shore = 0;
-  for (int y = -1; y < canvas.height; ++y) {
-    for (int x = -1; x < canvas.width; ++x) {
-      area += water(x, y);
-      shore += length({water(x + 1, y) - water(x, y), water(x, y + 1) - water(x, y)});
-    }
-  }
-  return balance > 0 ? 2 * area / shore * canvas.spacing().x : 0;
+  const size_t outside = std::erase(distances, 0.0F);
+  if (distances.size() <= outside) return 0;
+  const auto middle = distances.begin() + std::ssize(distances) / 2;
+  std::ranges::nth_element(distances, middle);
+  return 2 * *middle;
 }
 
 class Spline : public Source {
@@ -62,12 +62,9 @@ class Spline : public Source {
   Spline(Setting settings, const Space* space, Log& log)
       : settings_(std::move(settings)), rivers_(read_river_lines(settings_, space, log)) {
     measure();
-    if (!settings_["banks"]) return;
-    // A mask image with no place of its own spans the canvas, so the banks are read again once that is known.
-    const Shape banks = read_shape(settings_["banks"], extent(), log);
-    bank_width_ = width_between(banks, rivers_);
-    measure();
-    bounds_ = joined(bounds_, bounds_of(banks, rivers_.space.metres_per_unit));
+    if (settings_["banks"]) measure_banks(log);
+    const Point size = extent().size_in_metres();
+    bounds_ = grown(bounds_, 0.004 * std::max(size.x, size.y), rivers_.space);
   }
 
   [[nodiscard]] Canvas extent() const override {
@@ -107,6 +104,14 @@ class Spline : public Source {
   }
 
  private:
+  void measure_banks(Log& log) {
+    // A mask image with no place of its own spans the canvas, so the banks are read again once that is known.
+    const Shape banks = read_shape(settings_["banks"], extent(), log);
+    bank_width_ = width_between(banks, rivers_);
+    measure();
+    bounds_ = joined(bounds_, bounds_of(banks, rivers_.space.metres_per_unit));
+  }
+
   void measure() {
     Log unheard;
     RiverNetwork built = build_network(rivers_, settings_, {}, bank_width_, unheard);
@@ -120,8 +125,6 @@ class Spline : public Source {
       narrowest_ = std::min(narrowest_, station.width);
       widest_ = std::max(widest_, station.width);
     });
-    const Point size = Canvas{1, 1, bounds_, rivers_.space}.size_in_metres();
-    bounds_ = grown(bounds_, 0.004 * std::max(size.x, size.y), rivers_.space);
   }
 
   // Rivers that run off the canvas are followed for a few widths, so that their cut ends leave no mark on it. Banks

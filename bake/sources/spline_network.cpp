@@ -50,16 +50,20 @@ Course course_of(const RiverLine& line, Point origin, Spacing metres_per_unit) {
   return course;
 }
 
-double span_of(const std::vector<DrawnLine>& lines) {
+// A brook, unless the map is so small or crowded that it would drown, or so large that it would not show.
+double default_spring_width(const std::vector<DrawnLine>& lines) {
+  double total = 0;
   Point low = lines[0].course[0].at;
   Point high = low;
   for (const DrawnLine& line : lines) {
+    total += length(line.course);
     for (const Station& station : line.course) {
       low = {std::min(low.x, station.at.x), std::min(low.y, station.at.y)};
       high = {std::max(high.x, station.at.x), std::max(high.y, station.at.y)};
     }
   }
-  return length(high - low);
+  const double span = length(high - low);
+  return std::max(span / 1200, std::min({kWidestDefaultSpring, span / 30, span * span / total / 20}));
 }
 
 void make_curves(std::vector<DrawnLine>& lines, double spring_width) {
@@ -95,8 +99,12 @@ void ease_wide_links(Network& network, const std::vector<DrawnLine>& lines) {
 std::string name_lines(const RiverLines& rivers, const std::vector<int>& lines) {
   constexpr size_t kNamed = 5;
   std::string text;
-  for (size_t i = 0; i < std::min(kNamed, lines.size()); ++i) text += (i > 0 ? "; " : "") + rivers.lines[lines[i]].name;
-  return lines.size() > kNamed ? fmt::format("{}; and {} more", text, lines.size() - kNamed) : text;
+  for (size_t i = 0; i < std::min(kNamed, lines.size()); ++i) {
+    const std::string& name = rivers.lines[lines[i]].name;
+    const size_t after_file = name.find(": ");
+    text += i == 0 ? name : ", " + name.substr(after_file == std::string::npos ? 0 : after_file + 2);
+  }
+  return lines.size() > kNamed ? fmt::format("{} and {} more", text, lines.size() - kNamed) : text;
 }
 
 RiverNetwork build_network(const RiverLines& rivers, const Setting& settings, const std::optional<Ground>& ground,
@@ -122,7 +130,7 @@ RiverNetwork build_network(const RiverLines& rivers, const Setting& settings, co
     built.sized_by_user |= !river.width.empty() || river.discharge;
   }
 
-  const double spring_width = bank_width > 0 ? bank_width : std::min(kWidestDefaultSpring, span_of(lines) / 30);
+  const double spring_width = bank_width > 0 ? bank_width : default_spring_width(lines);
   if (!built.sized_by_user && bank_width == 0) {
     log.note(fmt::format(
         "no width or discharge is given; assuming that rivers start {:.3g} m wide. Set width to change that.",

@@ -3,30 +3,38 @@
 #include <map>
 
 #include "kernels/flow/clip_network.hpp"
+#include "kernels/image/confined_filter.hpp"
 #include "kernels/image/distance.hpp"
 #include "kernels/image/parts.hpp"
 
 namespace flowbake {
 
 Banks::Banks(const Plane& coverage, Spacing spacing)
-    : coverage_(coverage), spacing_(spacing), bodies_(label_parts(coverage)), inward_(distance_to_dry(coverage, spacing, false)) {
+    : coverage_(coverage),
+      spacing_(spacing),
+      bodies_(label_parts(coverage)),
+      inward_(distance_to_dry(coverage, spacing, false)) {
   std::map<uint32_t, std::pair<double, double>> sums;  // of distance and of cells
   for (int t = 0; t < inward_.tile_count(); ++t) {
     for (int i = 0; inward_.tile(t) && i < kTileCells; ++i) {
       if (bodies_.view(t)[i] == 0) continue;
       float& metres = inward_.tile(t)[i];
-      metres = static_cast<float>(std::max(0.0, metres - spacing.finest()) + coverage.tile(t)[i] * spacing.finest() / 2);
+      metres =
+          static_cast<float>(std::max(0.0, metres - spacing.finest()) + coverage.tile(t)[i] * spacing.finest() / 2);
       auto& [distance, cells] = sums[bodies_.tile(t)[i]];
       distance += metres;
       ++cells;
     }
   }
-  // In an even channel, the mean distance from a bank is half of that from the middle.
+  // In an even channel, the mean distance from a bank is half of that from the middle. Narrow arms have their own.
+  constexpr int kArmCells = 32;
+  const Plane middle = maximum_within_water(inward_, coverage, kArmCells, kArmCells);
   inward_.for_each_tile([&](int t) {
     for (int i = 0; i < kTileCells; ++i) {
       if (bodies_.view(t)[i] == 0) continue;
       const auto [distance, cells] = sums.at(bodies_.tile(t)[i]);
-      inward_.tile(t)[i] = static_cast<float>(std::min(1.0, inward_.tile(t)[i] * cells / (2 * distance)));
+      inward_.tile(t)[i] = static_cast<float>(
+          std::min(1.0, inward_.tile(t)[i] / std::min<double>(middle.tile(t)[i], 2 * distance / cells)));
     }
   });
 }
@@ -67,7 +75,8 @@ Network Banks::stretches_to_draw(const Network& network) const {
       if (end > first && (next_body != left_body || next_body == 0)) {
         // A few stations more, so that the whole width of a slanting stretch gets into the water.
         constexpr size_t kOverlap = 4;
-        for (size_t i = first - std::min(first, kOverlap); i < std::min(course.size(), end + kOverlap); ++i) keep[i] = true;
+        for (size_t i = first - std::min(first, kOverlap); i < std::min(course.size(), end + kOverlap); ++i)
+          keep[i] = true;
       }
       left_body = next_body;
     }

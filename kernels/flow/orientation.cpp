@@ -10,7 +10,7 @@ namespace {
 // Costs of one reading of a network, against 1 for each line that it turns round.
 constexpr double kDeadEnd = 100;
 constexpr double kFork = 0.9;
-constexpr double kSharpTurn = 1.5;
+constexpr double kSharpTurn = 2.5;
 constexpr double kShrinking = 1.5;
 constexpr double kAllDrawnUpstream = 2.5;
 constexpr size_t kMostMouthsTried = 300;
@@ -44,14 +44,14 @@ class Part {
 
   [[nodiscard]] std::vector<int> lines_to_turn() const {
     std::vector<bool> best(known_.size());
-    if (std::ranges::all_of(nodes_, [&](const auto& node) { return node.second.size() == 1 || leaving(node.second, best) == 1; }) &&
-        cost(best) < kDeadEnd) {
-      return {};
-    }
+    // Real junctions meet at any angle, so a reading that works as drawn gives way only to one with fewer forks.
+    const int drawn_oddities = oddities(best);
+    if (drawn_oddities == 0) return {};
     double best_cost = cost(best);
+
     const auto consider = [&](const std::vector<bool>& turned) {
       const double its_cost = cost(turned);
-      if (its_cost >= best_cost - 1e-9) return false;
+      if (its_cost >= best_cost - 1e-9 || oddities(turned) >= drawn_oddities) return false;
       best = turned;
       best_cost = its_cost;
       return true;
@@ -77,8 +77,21 @@ class Part {
     return std::ranges::count_if(arms, [&](const Arm& arm) { return leaves(arm, turned); });
   }
 
-  static double junction_cost(const std::vector<Arm>& arms, const std::vector<bool>& turned) {
+  // Forks, and far more for junctions where all water meets or parts.
+  [[nodiscard]] int oddities(const std::vector<bool>& turned) const {
+    int count = 0;
+    for (const auto& [node, arms] : nodes_) {
+      const size_t out = leaving(arms, turned);
+      if (arms.size() > 1)
+        count += out == 0 || out == arms.size() ? static_cast<int>(kDeadEnd) : static_cast<int>(out) - 1;
+    }
+    return count;
+  }
+
+  static double junction_cost(const std::vector<Arm>& arms, const std::vector<bool>& turned, bool has_mouth) {
     const size_t out = leaving(arms, turned);
+    // A surveyed basin may end just where two rivers meet.
+    if (out == 0 && !has_mouth) return arms.size() == 2 && dot(arms[0].outward, arms[1].outward) > -0.8 ? 1.5 : 3.5;
     if (out == 0 || out == arms.size()) return kDeadEnd;
     double cost = kFork * static_cast<double>(out - 1);
     double widest_in = 0;
@@ -89,7 +102,8 @@ class Part {
         continue;
       }
       widest_in = std::max(widest_in, arm.width);
-      for (const Arm& next : arms) cost += leaves(next, turned) && dot(arm.outward, next.outward) > 0.25 ? kSharpTurn : 0;
+      for (const Arm& next : arms)
+        cost += leaves(next, turned) && dot(arm.outward, next.outward) > 0.25 ? kSharpTurn : 0;
     }
     return cost + (arms.size() > 2 && width_out > 0 && width_out < 0.9 * widest_in ? kShrinking : 0);
   }
@@ -99,9 +113,12 @@ class Part {
     const double longest = std::ranges::max(lengths_);
     double turning = 0;
     double keeping = kAllDrawnUpstream;
-    for (size_t line = 0; line < turned.size(); ++line) (turned[line] ? turning : keeping) += 1 + 0.01 * lengths_[line] / longest;
+    for (size_t line = 0; line < turned.size(); ++line)
+      (turned[line] ? turning : keeping) += 1 + 0.01 * lengths_[line] / longest;
     double sum = std::min(turning, keeping);
-    for (const auto& [node, arms] : nodes_) sum += arms.size() > 1 ? junction_cost(arms, turned) : 0;
+    const bool has_mouth =
+        std::ranges::count_if(nodes_, [&](const auto& node) { return leaving(node.second, turned) == 0; }) > 1;
+    for (const auto& [node, arms] : nodes_) sum += arms.size() > 1 ? junction_cost(arms, turned, has_mouth) : 0;
     return sum;
   }
 
@@ -143,7 +160,7 @@ class Part {
   }
 
   const Network& network_;
-  std::map<int, int> numbers_;  // of the network's lines
+  std::map<int, int> numbers_;   // of the network's lines
   std::map<int, double> spans_;  // of its links
   std::map<int, std::vector<Arm>> nodes_;
   std::vector<bool> known_;

@@ -1,0 +1,48 @@
+"""A network of 100 lines and 200 rocks, at two sizes."""
+import json
+import math
+import random
+from pathlib import Path
+
+from measure import WORK, Bench, compare
+
+Place = tuple[float, float]
+
+
+def network() -> Path:
+    """A winding trunk across 2 km, 9 branches that join it, and 10 brooks on each branch."""
+    dice = random.Random(1)
+
+    def winding(start: Place, end: Place, sway: float, points: int) -> list[Place]:
+        (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+        phase, span = dice.uniform(0, math.tau), math.hypot(dx, dy)
+        steps = [i / (points - 1) for i in range(points)]
+        asides = [sway * math.sin(math.pi * t) * math.sin(phase + 14 * t) / span for t in steps]
+        return [(x + dx * t - dy * aside, y + dy * t + dx * aside) for t, aside in zip(steps, asides)]
+
+    trunk = winding((0, 1000), (2000, 1000), 60, 41)
+    lines: list[dict[str, object]] = [{"points": trunk, "discharge": 30}]
+    rock_places = trunk[1:-1]
+    for k in range(9):
+        mouth = trunk[6 + 4 * k]
+        side = 1 if k % 2 else -1
+        branch = winding((mouth[0] - 120, 1000 + 960 * side), mouth, 25, 25)
+        lines.append({"points": branch, "discharge": 6})
+        rock_places += branch[2:20]
+        for n in range(10):
+            x, y = branch[2 + 2 * n]
+            spring = (x + (130 if n % 2 else -130), y + 45 * side)
+            lines.append({"points": winding(spring, (x, y), 8, 9), "discharge": 2})
+    rocks = [{"circle": [x + dice.uniform(-2, 2), y, dice.uniform(1, 2.5)]} for x, y in rock_places[:200]]
+    path = WORK / "network.flow.json"
+    WORK.mkdir(parents=True, exist_ok=True)
+    canvas = {"bounds": [0, 0, 2000, 2000]}
+    path.write_text(json.dumps({"canvas": canvas, "sources": [{"type": "spline", "lines": lines}], "obstacles": rocks}))
+    return path
+
+
+def run(bench: Bench) -> None:
+    small = bench.bake("100 lines, 200 rocks, 2048²", network(), "--size", 2048)
+    large = bench.bake("100 lines, 200 rocks, 4096²", network(), "--size", 4096)
+    compare("GRASS / flowbake at 2048²", bench.grass, small)
+    compare("4096² / 2048²", large, small)
