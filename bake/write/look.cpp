@@ -48,14 +48,15 @@ Look laid_over(Look look, const Setting& file) {
 
 std::string built_in_file(const std::string& name) { return fmt::format("configs/looks/{}.json", name); }
 
+}  // namespace
+
 Look built_in_look(const std::string& name) {
   const Setting file = parse_settings(embedded_files().at(built_in_file(name)), "look", built_in_file(name));
   Look look = laid_over(file["extends"] ? built_in_look(file["extends"].text()) : Look(), file);
   look.name = name;
+  look.key = name;
   return look;
 }
-
-}  // namespace
 
 Property to_property(const Setting& value) {
   if (value.is_number()) return value.number();
@@ -73,6 +74,7 @@ Look read_look(const Setting& look) {
   const Setting file = read_settings(look.path(), "look");
   Look own = laid_over(built_in_look(file["extends"] ? file["extends"].text() : "water"), file);
   own.name = to_utf8(look.path().stem());
+  own.key = to_path(look.text()).is_absolute() ? to_utf8(look.path().filename()) : look.text();
   return own;
 }
 

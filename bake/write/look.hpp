@@ -27,6 +27,7 @@ using ColourRamp = std::vector<std::array<float, 3>>;
 /// A file in configs/looks, or the user's own. configs/schema/look.json explains the keys.
 struct Look {
   std::string name;
+  std::string key;         // what a job's `material.look` says to choose it
   double tile_size = 1;    // metres
   double max_stretch = 1;  // shear times the length of a cycle
   Interval strength;
@@ -36,6 +37,10 @@ struct Look {
   ColourRamp land_colours;
   Properties properties;
 };
+
+inline constexpr std::array kBuiltInLooks{"water", "lava", "lava-ramp"};
+
+Look built_in_look(const std::string& name);
 
 /// `look` is the name of a built-in look, or a path.
 Look read_look(const Setting& look);

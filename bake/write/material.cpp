@@ -113,34 +113,49 @@ void apply_overrides(const Setting& overrides, Properties& properties, Log& log)
   }
 }
 
-}  // namespace
-
-Material choose_material(const Setting& settings, const Look& look, const Engine& engine, const FinishedField& finished,
-                         Log& log) {
-  const Canvas& canvas = finished.field.canvas;
-  const Setting overrides = settings["properties"];
-  Material material{look.name, choose_tile_size(settings, look, canvas.size_in_metres(), log), look.properties};
+/// Has every property, but no motion yet.
+Material tiled_material(const Look& look, const std::vector<double>& tiling, double tile_size) {
+  Material material{look.name, tile_size, look.properties};
   Properties& properties = material.properties;
-
-  const std::vector<double> tiling = world_tiling(canvas, material.tile_size, engine);
   for (const char* name : {"_BaseMap_ST", "_FlowTexture_ST", "_EmissionMap_ST", "_BumpMap_ST"}) {
     properties.emplace(name, tiling);
   }
   for (const char* name : {"_FlowMap_ST", "_MainTex_ST"}) properties.emplace(name, std::vector<double>{1, 1, 0, 0});
   for (const char* name : {"_FlowStrength", "_Speed", "_FlowSpeed", "_FlowCycle"}) properties.emplace(name, 0.0);
   properties.emplace("_FlowMap", std::string());
-  apply_overrides(overrides, properties, log);
+  return material;
+}
 
-  for (const char* name : kMovingTilings) {
-    std::copy_n(tiling.begin(), 2, std::get<std::vector<double>>(properties[name]).begin());
-  }
-  const double tiles_a_second = finished.max_speed / material.tile_size;
-  const Motion motion =
-      overridden_motion(natural_motion(look, tiles_a_second, finished.shear), overrides, look, tiles_a_second);
+void set_motion(const Motion& motion, Properties& properties) {
   properties["_FlowStrength"] = motion.strength;
   properties["_Speed"] = motion.speed;
   properties["_FlowSpeed"] = motion.speed * motion.cycle;
   properties["_FlowCycle"] = motion.cycle;
+}
+
+}  // namespace
+
+Material natural_material(const Look& look, const Engine& engine, const FinishedField& finished) {
+  Material material = tiled_material(look, world_tiling(finished.field.canvas, look.tile_size, engine), look.tile_size);
+  set_motion(natural_motion(look, finished.max_speed / look.tile_size, finished.shear), material.properties);
+  return material;
+}
+
+Material choose_material(const Setting& settings, const Look& look, const Engine& engine, const FinishedField& finished,
+                         Log& log) {
+  const Canvas& canvas = finished.field.canvas;
+  const Setting overrides = settings["properties"];
+  const double tile_size = choose_tile_size(settings, look, canvas.size_in_metres(), log);
+  const std::vector<double> tiling = world_tiling(canvas, tile_size, engine);
+  Material material = tiled_material(look, tiling, tile_size);
+  apply_overrides(overrides, material.properties, log);
+
+  for (const char* name : kMovingTilings) {
+    std::copy_n(tiling.begin(), 2, std::get<std::vector<double>>(material.properties[name]).begin());
+  }
+  const double tiles_a_second = finished.max_speed / tile_size;
+  set_motion(overridden_motion(natural_motion(look, tiles_a_second, finished.shear), overrides, look, tiles_a_second),
+             material.properties);
   return material;
 }
 

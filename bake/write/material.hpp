@@ -15,6 +15,12 @@ struct Material {
   Properties properties;
 };
 
+/// How wide the features of the aux texture's noise are. A phase that changed quickly would distort the pattern.
+inline double phase_noise_metres(const Material& material) { return 2 * material.tile_size; }
+
+/// The look as it is, with no overrides.
+Material natural_material(const Look& look, const Engine& engine, const FinishedField& finished);
+
 /// `settings` is the job's `material`. Throws Error if its overrides contradict each other.
 Material choose_material(const Setting& settings, const Look& look, const Engine& engine, const FinishedField& finished,
                          Log& log);

@@ -49,6 +49,16 @@ void OutputSet::write(const std::string& name, std::string_view bytes) {
   if (!file) fail_to_write(name, std::generic_category().message(errno != 0 ? errno : EIO));
 }
 
+std::string OutputSet::read_back(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  const auto written = std::ranges::find(pending_, folder_ / to_path(name), &Pending::target);
+  if (written == pending_.end()) fail_to_write(name, "it is missing");
+  std::string bytes(fs::file_size(written->temporary), '\0');
+  std::ifstream file(written->temporary, std::ios::binary);
+  if (!file.read(bytes.data(), std::ssize(bytes))) fail_to_write(name, "it cannot be read back");
+  return bytes;
+}
+
 void OutputSet::fail_to_write(const std::string& name, const std::string& cause) const {
   fail(
       "{}: cannot be written: {}. Check that the disk is not full and that you may write there. Earlier outputs are "

@@ -21,6 +21,8 @@ class OutputSet {
   void write(const std::string& name, std::string_view bytes);
   /// For a library that writes the file itself: the temporary path to give it. The caller checks the writing.
   std::filesystem::path reserve(const std::string& name);
+  /// The bytes of a file that has been written and not yet committed.
+  std::string read_back(const std::string& name);
   /// Throws the Error for a file that could not be written.
   [[noreturn]] void fail_to_write(const std::string& name, const std::string& cause) const;
 
