@@ -31,7 +31,8 @@ target_link_libraries(flowbake_kernels PUBLIC TBB::tbb hwy::hwy)
 
 file(GLOB_RECURSE bake_sources CONFIGURE_DEPENDS bake/*.cpp)
 list(FILTER bake_sources EXCLUDE REGEX "/cli/main\\.cpp$")
-embed_files(embedded_source configs/*.json bake/write/*.glsl bake/write/*.html bake/write/*.css bake/write/*.js)
+embed_files(embedded_source configs/*.json bake/write/*.glsl bake/write/*.html bake/write/*.css bake/write/*.js
+            bake/write/*.hlsl bake/write/*.in)
 add_library(flowbake_bake STATIC ${bake_sources} ${embedded_source})
 target_compile_definitions(flowbake_bake PUBLIC FLOWBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flowbake_bake PUBLIC flowbake_kernels ${bake_libraries})

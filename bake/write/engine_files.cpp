@@ -1,0 +1,30 @@
+#include "bake/write/engine_files.hpp"
+
+#include <algorithm>
+
+#include "bake/field/error.hpp"
+#include "bake/write/engines/writers.hpp"
+#include "bake/write/material_textures.hpp"
+
+namespace flowbake {
+namespace {
+
+struct Writer {
+  std::string_view engine;
+  void (*write)(const EngineMaterial&, OutputSet&, Log&);
+};
+
+constexpr std::array kWriters{Writer{"unity", write_unity_files}, Writer{"godot", write_godot4_files},
+                              Writer{"godot3", write_godot3_files}, Writer{"unreal", write_unreal_files}};
+
+}  // namespace
+
+void write_engine_files(const Job& job, const Delivery& delivery, const TextureNames& textures, OutputSet& outputs,
+                        Log& log) {
+  const auto* writer = std::ranges::find(kWriters, delivery.engine.name, &Writer::engine);
+  if (writer == kWriters.end()) return;
+  for (const MaterialTexture& texture : material_textures()) outputs.write(delivery.name + texture.suffix, texture.png);
+  writer->write(describe_material(delivery, textures, to_utf8(job.path.filename()), job.output_dir), outputs, log);
+}
+
+}  // namespace flowbake

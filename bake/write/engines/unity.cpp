@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "bake/field/error.hpp"
+#include "bake/write/engines/template.hpp"
+#include "bake/write/engines/writers.hpp"
+
+namespace flowbake {
+namespace {
+
+using Kind = Parameter::Kind;
+
+constexpr size_t kGuidLength = 32;
+
+/// FNV-1a, then SplitMix's finaliser. Projects refer to assets by this, so it must never change.
+uint64_t stable_hash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
+  hash = (hash ^ (hash >> 27)) * 0x94d049bb133111eb;
+  return hash ^ (hash >> 31);
+}
+
+std::optional<std::string> earlier_guid(const EngineMaterial& material, const std::string& file) {
+  auto guid = material.earlier_value(file + ".meta", "\nguid: ");
+  return guid && guid->size() == kGuidLength ? guid : std::nullopt;
+}
+
+std::string guid_of(const EngineMaterial& material, const std::string& file) {
+  const std::string key = fmt::format("{}\n{}", material.identity, file);
+  return earlier_guid(material, file)
+      .value_or(fmt::format("{:016x}{:016x}", stable_hash("high" + key), stable_hash("low" + key)));
+}
+
+/// Empty for a property that has no keyword.
+std::string_view keyword_of(const Parameter& parameter) {
+  if (parameter.name == "_Lava") return "FLOW_LAVA";
+  if (parameter.name == "_UseRamp") return "FLOW_RAMP";
+  return parameter.name == "_Cheap" ? "FLOW_CHEAP" : "";
+}
+
+/// Unity keeps these with their textures, as tiling and offset.
+bool is_tiling(const Parameter& parameter) { return parameter.name.ends_with("_ST"); }
+
+const Parameter* tiling_of(const EngineMaterial& material, const Parameter& texture) {
+  const auto found = std::ranges::find(material.parameters, texture.name + "_ST", &Parameter::name);
+  return found == material.parameters.end() ? nullptr : &*found;
+}
+
+std::string property_line(const EngineMaterial& material, const Parameter& parameter) {
+  const auto line = [&](std::string_view attribute, std::string_view type, std::string_view value) {
+    return fmt::format("{}{} (\"{}\", {}) = {}\n", attribute, parameter.name, parameter.name.substr(1), type, value);
+  };
+  // ShaderLab has no exponents. The material holds the exact values.
+  const auto& [x, y, z, w] = parameter.value;
+  if (parameter.kind == Kind::kTexture) {
+    return line(tiling_of(material, parameter) != nullptr ? "" : "[NoScaleOffset] ", "2D", "\"white\" {}");
+  }
+  if (parameter.kind != Kind::kNumber) {
+    return line("", parameter.kind == Kind::kColour ? "Color" : "Vector",
+                fmt::format("({:f}, {:f}, {:f}, {:f})", x, y, z, w));
+  }
+  std::string attribute;
+  if (!keyword_of(parameter).empty()) attribute = fmt::format("[Toggle({})] ", keyword_of(parameter));
+  if (parameter.name == "_Mode") attribute = "[Enum(Flowmap,0,Single,1,Dual,2,Phase,3,Weight,4,Mask,5,Foam,6)] ";
+  return line(attribute, "Float", fmt::format("{:f}", x));
+}
+
+/// ShaderLab's strings have no escapes. The GUID tells apart names that are alike.
+std::string shader_title(std::string name, const std::string& guid) {
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+  };
+  std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+  return name + "_" + guid.substr(0, 6);
+}
+
+std::string shader_text(const EngineMaterial& material, const std::string& guid) {
+  std::string properties;
+  std::string samplers;
+  std::string uniforms;
+  for (const Parameter& parameter : material.parameters) {
+    if (!is_tiling(parameter)) properties += property_line(material, parameter);
+    if (parameter.kind == Kind::kTexture) {
+      samplers += fmt::format("sampler2D {};\n", parameter.name);
+    } else {
+      uniforms += fmt::format("{} {};\n", parameter.kind == Kind::kNumber ? "float" : "float4", parameter.name);
+    }
+  }
+  const std::set<std::string_view> conditions{material.haze ? "haze" : ""};
+  const std::string common =
+      fill_template("unity_common.hlsl.in", {{"functions", shader_functions(ShaderLanguage::kHlsl, 0)}}, conditions);
+  return fill_template("unity.shader.in",
+                       {{"title", shader_title(material.name, guid)},
+                        {"properties", properties},
+                        {"samplers", samplers},
+                        {"uniforms", uniforms},
+                        {"common", common}},
+                       conditions);
+}
+
+std::string texture_reference(const EngineMaterial& material, const Parameter& parameter, Log& log) {
+  const std::string& file = parameter.texture.file;
+  if (file.empty()) return "{fileID: 0}";
+  if (!material.textures.at(material.index_of(parameter.texture)).ours && !earlier_guid(material, file)) {
+    log.warn(fmt::format(
+        "{}.meta: not found, so the material's {} is left empty. Give material.properties the path of a texture that "
+        "Unity has imported, from the output folder, or assign it in Unity.",
+        to_utf8(material.folder / to_path(file)), parameter.name));
+    return "{fileID: 0}";
+  }
+  return fmt::format("{{fileID: 2800000, guid: {}, type: 3}}", guid_of(material, file));
+}
+
+std::string texture_entry(const EngineMaterial& material, const Parameter& parameter, Log& log) {
+  const Parameter* tiling = tiling_of(material, parameter);
+  const auto [x, y, z, w] = tiling != nullptr ? tiling->value : std::array<double, 4>{1, 1, 0, 0};
+  return fmt::format(
+      "    - {}:\n        m_Texture: {}\n        m_Scale: {{x: {}, y: {}}}\n        m_Offset: {{x: {}, y: {}}}\n",
+      parameter.name, texture_reference(material, parameter, log), float_literal(x), float_literal(y), float_literal(z),
+      float_literal(w));
+}
+
+/// In ASCII, because YAML takes some other characters for line breaks.
+std::string yaml_string(const std::string& text) {
+  const std::string json = nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  std::string yaml;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const auto unit = [&](size_t at) { return std::stoul(json.substr(at + 2, 4), nullptr, 16); };
+    if (json.compare(i, 2, "\\u") == 0 && unit(i) >> 10 == 0x36) {  // YAML has no surrogate pairs
+      yaml += fmt::format("\\U{:08x}", 0x10000 + ((unit(i) & 0x3ff) << 10) + (unit(i + 6) & 0x3ff));
+      i += 11;
+      continue;
+    }
+    yaml += json[i];
+    if (json[i] == '\\') yaml += json[++i];
+  }
+  return yaml;
+}
+
+std::string material_text(const EngineMaterial& material, const std::string& shader_guid, Log& log) {
+  std::map<std::string_view, std::string> values{
+      {"name", yaml_string(material.name)}, {"shader", shader_guid}, {"keywords", ""}};
+  for (const Parameter& parameter : material.parameters) {
+    const auto& [r, g, b, a] = parameter.value;
+    if (parameter.kind == Kind::kTexture) {
+      values["textures"] += texture_entry(material, parameter, log);
+    } else if (parameter.kind == Kind::kNumber) {
+      values["numbers"] += fmt::format("    - {}: {}\n", parameter.name, float_literal(r));
+      if (r > 0.5 && !keyword_of(parameter).empty()) values["keywords"] += fmt::format(" {}", keyword_of(parameter));
+    } else if (!is_tiling(parameter)) {
+      values["vectors"] += fmt::format("    - {}: {{r: {}, g: {}, b: {}, a: {}}}\n", parameter.name, float_literal(r),
+                                       float_literal(g), float_literal(b), float_literal(a));
+    }
+  }
+  return fill_template("unity.mat.in", values);
+}
+
+}  // namespace
+
+void write_unity_files(const EngineMaterial& material, OutputSet& outputs, Log& log) {
+  const auto write_asset = [&](const std::string& file, const std::string& text, std::string_view kind) {
+    outputs.write(file, text);
+    outputs.write(file + ".meta", fill_template("unity.meta.in", {{"guid", guid_of(material, file)}}, {kind}));
+  };
+  const std::string shader_guid = guid_of(material, material.name + ".shader");
+  write_asset(material.name + ".shader", shader_text(material, shader_guid), "shader");
+  write_asset(material.name + ".mat", material_text(material, shader_guid, log), "material");
+  for (const EngineTexture& texture : material.textures) {
+    if (!texture.ours) continue;
+    outputs.write(texture.file + ".meta",
+                  fill_template("unity_texture.meta.in", {{"guid", guid_of(material, texture.file)},
+                                                          {"mipmaps", texture.mipmaps ? "1" : "0"},
+                                                          {"srgb", texture.srgb ? "1" : "0"},
+                                                          {"clamp", texture.repeat ? "0" : "1"}}));
+  }
+}
+
+}  // namespace flowbake

@@ -1,0 +1,67 @@
+#include <nlohmann/json.hpp>
+
+#include "bake/field/error.hpp"
+#include "bake/write/engines/template.hpp"
+#include "bake/write/engines/writers.hpp"
+
+namespace flowbake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Kind = Parameter::Kind;
+
+/// JSON without true, false and null is also a Python literal.
+std::string bake_literal(const EngineMaterial& material) {
+  Json bake{{"name", material.name}, {"folders", Json::array()}};
+  for (const std::filesystem::path& folder : to_path(material.identity).parent_path()) {
+    bake["folders"].push_back(to_utf8(folder));
+  }
+  for (const EngineTexture& texture : material.textures) {
+    bake["textures"].push_back({{"file", texture.file},
+                                {"srgb", texture.srgb ? 1 : 0},
+                                {"repeat", texture.repeat ? 1 : 0},
+                                {"mipmaps", texture.mipmaps ? 1 : 0}});
+  }
+  for (const Parameter& parameter : material.parameters) {
+    if (parameter.kind == Kind::kTexture) {
+      const bool white = parameter.texture.file.empty();
+      bake["slots"][parameter.name] = white ? -1 : static_cast<int>(material.index_of(parameter.texture));
+    } else if (parameter.kind == Kind::kNumber) {
+      bake["numbers"][parameter.name] = parameter.value[0];
+    } else {
+      bake[parameter.kind == Kind::kColour ? "colors" : "vectors"][parameter.name] = parameter.value;
+    }
+  }
+  return bake.dump(4, ' ', false, Json::error_handler_t::replace);
+}
+
+/// The start of each Custom node. Its inputs are the parameters' names after "In".
+std::string node_code(const EngineMaterial& material) {
+  std::string members;
+  std::string assignments;
+  for (const Parameter& parameter : material.parameters) {
+    if (parameter.kind == Kind::kTexture) {
+      members += fmt::format("FlowTexture {};\n", parameter.name);
+      assignments += fmt::format("Flow.{0}.image = In{0};\nFlow.{0}.filtering = In{0}Sampler;\n", parameter.name);
+    } else {
+      members += fmt::format("{} {};\n", parameter.kind == Kind::kNumber ? "float" : "float4", parameter.name);
+      assignments += fmt::format("Flow.{0} = In{0};\n", parameter.name);
+    }
+  }
+  return fill_template("unreal_node.hlsl.in", {{"members", members},
+                                               {"assignments", assignments},
+                                               {"functions", shader_functions(ShaderLanguage::kHlsl, kClockWrap)},
+                                               {"wrap", float_literal(kClockWrap)}});
+}
+
+}  // namespace
+
+void write_unreal_files(const EngineMaterial& material, OutputSet& outputs, Log& /*log*/) {
+  outputs.write(material.name + "_unreal.py", fill_template("unreal.py.in",
+                                                            {{"bake", bake_literal(material)},
+                                                             {"code", node_code(material)},
+                                                             {"wrap", float_literal(kClockWrap)}},
+                                                            {material.haze ? "haze" : ""}));
+}
+
+}  // namespace flowbake
