@@ -77,9 +77,33 @@ std::string square_png(const Texel& texel) {
 
 Rgb grey(float share) { return {to_code(share), to_code(share), to_code(share)}; }
 
+/// Removes the broad patches by which the eye finds a pattern's repeats.
+void even_out(Grid<float>& image) {
+  constexpr int kReach = 18;
+  Grid<float> blurred = image.clone();
+  for (int pass = 0; pass < 4; ++pass) {
+    Grid<float> turned(kSide, kSide);
+    for (int y = 0; y < kSide; ++y) {
+      float sum = 0;
+      for (int x = -kReach; x <= kReach; ++x) sum += blurred(wrapped(x, kSide), y);
+      for (int x = 0; x < kSide; ++x) {
+        turned(y, x) = sum / (2 * kReach + 1);
+        sum += blurred((x + kReach + 1) % kSide, y) - blurred(wrapped(x - kReach, kSide), y);
+      }
+    }
+    blurred = std::move(turned);
+  }
+  for (size_t i = 0; i < image.size(); ++i) image[i] -= blurred[i];
+  standardise(image);
+}
+
 std::string noise_png() {
-  const Grid<float> noise = fractal_noise(6, 0.74F, 100);
-  return square_png([&](int x, int y) { return grey(0.5F + 0.15F * noise(x, y)); });
+  Grid<float> noise = fractal_noise(11, 0.76F, 100);
+  even_out(noise);
+  return square_png([&](int x, int y) {
+    const float value = noise(x, y);
+    return grey(0.5F + 0.16F * value / std::sqrt(1 + 0.1F * value * value));
+  });
 }
 
 /// A bright, crooked net: the cracks in a crust, or the lace of foam.
@@ -95,19 +119,19 @@ std::string cells_png() {
 
 /// Green is up in the image, as OpenGL, Unity and Godot expect.
 std::string normal_png() {
-  const Grid<float> heights = fractal_noise(9, 0.6F, 400);
+  const Grid<float> heights = fractal_noise(8, 0.55F, 400);
   return square_png([&](int x, int y) {
     const auto height = [&](int dx, int dy) { return heights(wrapped(x + dx, kSide), wrapped(y + dy, kSide)); };
-    const float right = 1.6F * (height(-1, 0) - height(1, 0));
-    const float up = 1.6F * (height(0, 1) - height(0, -1));
+    const float right = 1.9F * (height(-1, 0) - height(1, 0));
+    const float up = 1.9F * (height(0, 1) - height(0, -1));
     const float half = 0.5F / std::sqrt(1 + right * right + up * up);
     return Rgb{to_code(0.5F + half * right), to_code(0.5F + half * up), to_code(0.5F + half)};
   });
 }
 
 std::string ramp_png() {
-  const ColourRamp fire{{0.3F, 0.02F, 0.01F}, {0.72F, 0.1F, 0.02F}, {0.95F, 0.27F, 0.03F},
-                        {1, 0.45F, 0.07F},    {1, 0.62F, 0.16F},    {1, 0.8F, 0.38F}};
+  const ColourRamp fire{{0.5F, 0.03F, 0},  {0.85F, 0.13F, 0}, {1, 0.27F, 0.01F},
+                        {1, 0.39F, 0.03F}, {1, 0.52F, 0.08F}, {1, 0.68F, 0.22F}};
   Grid<Rgb> image(kSide, 4);
   for (int x = 0; x < kSide; ++x) {
     const Colour colour = colour_at(fire, static_cast<float>(x) / (kSide - 1));

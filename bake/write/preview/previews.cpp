@@ -123,6 +123,8 @@ void write_previews(const Delivery& delivery, const Look& look, const TextureNam
             {"shaders", describe_shaders()}};
   const bool as_written = shows_written_files(bake["preset"]);
   if (!as_written) bake["preset"].erase("flipbook");
+  const FlowField& field = delivery.finished.field;
+  bake["wrap"] = field.canvas.wrap && !field.ground && !bake["preset"].contains("flipbook");
 
   const auto texture = [&](const std::string& name, const auto& encode) {
     return data_address("png", as_written ? outputs.read_back(name) : encode_png(shrunk(encode(), kLargestTexture)));
@@ -133,7 +135,7 @@ void write_previews(const Delivery& delivery, const Look& look, const TextureNam
       {&bake["images"]["still"], [&] { return data_address("jpeg", encode_small_jpeg(still)); }},
       {&bake["images"]["flow"], [&] { return texture(textures.flow, flow); }},
       {&bake["images"]["aux"], [&] { return texture(textures.aux, aux); }},
-      {&bake["ground"], [&] { return describe_ground(delivery.finished.field.ground); }},
+      {&bake["ground"], [&] { return describe_ground(field.ground); }},
       {&bake["patterns"], describe_patterns},
   };
   parallel_for(static_cast<int>(parts.size()) + 1, [&](int i) {

@@ -30,6 +30,7 @@ uniform float _PhaseNoise;
 uniform float _Jump;
 uniform float _KeepContrast;
 uniform float _Viscosity;
+uniform float _Streak;
 uniform float _Lava;
 uniform float _UseRamp;
 uniform float _Cheap;
@@ -40,6 +41,7 @@ uniform vec4 _EmissionColor;
 uniform float _EmissionStrength;
 uniform float _EmissionDrift;
 uniform float _Intensity;
+uniform float _FlowHeat;
 uniform float _BumpScale;
 uniform float _BumpDrift;
 uniform float _Foam;
@@ -73,6 +75,16 @@ vec3 surface_carried(sampler2D pattern, vec2 uv, vec2 travel, float clock) {
   return flow_blend(texture(pattern, uvs.xy).rgb, texture(pattern, uvs.zw).rgb, mean, weights, _KeepContrast);
 }
 
+// The same, drawn out into streaks `reach` tiles long. Averaging loses contrast, which the gain restores.
+vec3 surface_streaked(sampler2D pattern, vec2 uv, vec2 travel, float clock, vec2 reach) {
+  vec3 mean = textureLod(pattern, vec2(0.5), 16.0).rgb;
+  vec3 sum = vec3(0.0);
+  for (int i = 0; i < 6; i++) {
+    sum += surface_carried(pattern, uv + reach * (float(i) - 2.5) / 6.0, travel, clock) - mean;
+  }
+  return mean + sum / 6.0 * (1.0 + min(4.0 * length(reach), 0.8));
+}
+
 vec2 surface_tiled(vec2 uv, vec4 tiling) {
   return uv * tiling.xy + tiling.zw;
 }
@@ -83,17 +95,17 @@ vec3 surface_fire(float heat) {
 
 // Fast water is rougher, and foam gathers on the pattern's ridges before it fills the hollows.
 void surface_water(float base, float lace, float pace, vec3 aux, out vec4 albedo, out float foam) {
-  float shallow = (1.0 - aux.g) * (1.0 - aux.g);
+  float shallow = exp(-4.5 * aux.g);
   vec4 body = mix(_Color, _ShallowColor, shallow);
-  float froth = clamp(_Foam * (aux.r + 0.16 * pace * pace), 0.0, 1.0);
-  foam = smoothstep(0.0, 0.45, 0.5 * (base + lace) - 0.95 + 1.05 * sqrt(froth)) * min(froth * 12.0, 1.0);
-  albedo = mix(vec4(body.rgb * (0.6 + 0.8 * base), body.a), vec4(0.9, 0.93, 0.94, 1.0), foam);
+  float froth = clamp(_Foam * (aux.r + 0.05 * pace * pace), 0.0, 1.0);
+  foam = smoothstep(0.0, 0.45, 0.85 * base + 0.4 * lace - 1.0 + 0.95 * sqrt(froth)) * min(froth * 5.0, 1.0);
+  albedo = mix(vec4(body.rgb * max(2.0 * base, 0.0), body.a), vec4(0.9, 0.93, 0.94, 1.0), foam);
 }
 
 // Plates of crust part where the lava is fast, and close where it is slow or near a bank.
 vec3 surface_glow(float cracks, float embers, float pace, vec3 aux) {
-  float warmth = 0.55 * sqrt(pace) + 0.15 * min(aux.g * 4.0, 1.0) + 0.5 * (embers - 0.5) + 0.3 * aux.r;
-  float heat = smoothstep(0.6, 1.75, cracks + warmth);
+  float warmth = 2.0 * _FlowHeat * (pace - 0.4) + 0.15 * min(aux.g * 4.0, 1.0) + embers - 0.5 + 0.3 * aux.r;
+  float heat = smoothstep(0.35, 1.6, cracks + warmth);
   return surface_fire(heat) * _EmissionColor.rgb * (_EmissionStrength * heat);
 }
 
@@ -122,6 +134,9 @@ void flow_surface(vec2 uv, float cycles, vec3 frames, out vec4 albedo, out vec3 
   }
 
   vec3 base = surface_carried(_BaseMap, base_uv, travel, clock);
+  if (_Streak > 0.0 && _Cheap < 0.5) {
+    base = surface_streaked(_BaseMap, base_uv, travel, clock, field.xy / sqrt(pace + 0.01) * _Streak);
+  }
   vec3 detail = base;
   vec3 embers = base;
   vec3 bump;
@@ -139,12 +154,12 @@ void flow_surface(vec2 uv, float cycles, vec3 frames, out vec4 albedo, out vec3 
   smoothness = _Smoothness;
 
   if (_UseRamp > 0.5) {
-    float heat = smoothstep(0.2, 0.9, base.r);
+    float heat = smoothstep(0.2, 0.9, base.r + _FlowHeat * (pace - 0.4));
     albedo = vec4(_Color.rgb * (1.0 - heat), _Color.a);
     emission = surface_fire(heat) * (heat * heat * _Intensity);
   } else if (_Lava > 0.5) {
     albedo = vec4(_Color.rgb * max(detail + base, vec3(0.0)), _Color.a);
-    emission = surface_glow(detail.r, embers.r, pace, aux);
+    emission = surface_glow(detail.r, 0.5 + 0.9 * (base.r - 0.5) + 0.3 * (embers.r - 0.5), pace, aux);
   } else {
     float foam;
     surface_water(base.r, detail.r, pace, aux, albedo, foam);

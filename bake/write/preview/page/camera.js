@@ -43,10 +43,13 @@ class Camera {
     return [x / width - 0.5, 0.5 - y / height].map((share, i) => this.centre[i] + share * this.span[i]);
   }
 
-  /** @param {number} covered Pixels at the right that a panel hides. */
-  fit(covered) {
+  /**
+   * @param {number} covered Pixels at the right that a panel hides.
+   * @param {number} margin Pixels to leave above and below.
+   */
+  fit(covered, margin) {
     const [width, height] = this.#window;
-    this.metresPerPixel = Math.max(this.metres[0] / (width - covered), this.metres[1] / height);
+    this.metresPerPixel = Math.max(this.metres[0] / (width - covered), this.metres[1] / Math.max(height - 2 * margin, height / 2));
     this.centre = [0.5 + (covered / 2 / width) * this.span[0], 0.5];
   }
 

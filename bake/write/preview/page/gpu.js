@@ -67,9 +67,9 @@ class Gpu {
    * @param {number[]} size
    * @returns {Target}
    */
-  target(size) {
+  target(size, repeat = false) {
     const gl = this.gl;
-    const texture = this.#newTexture({});
+    const texture = this.#newTexture({ repeat });
     gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, size[0], size[1]);
     const framebuffer = gl.createFramebuffer();
     gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);

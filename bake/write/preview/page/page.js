@@ -148,7 +148,7 @@ class Page {
     const leastTilePixels = 64;
     const { preset, look } = this.tuning;
     const shortfall = (leastTilePixels * this.camera.metresPerPixel) / preset.tile_size;
-    const enlargement = element("enlarge").checked && shortfall > 1 ? 2 ** Math.ceil(Math.log2(shortfall)) : 1;
+    const enlargement = element("enlarge").checked && shortfall > 2 ? 2 ** Math.ceil(Math.log2(shortfall)) : 1;
     const { mode, particles = false } = this.view;
     return { preset, look, seconds: this.seconds, centre: this.camera.centre, span: this.camera.span, enlargement, mode, particles };
   }
@@ -165,7 +165,7 @@ class Page {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const beside = innerWidth > 900 && element("panel").hasAttribute("open") && element("panel").offsetWidth > 0;
-    if (camera.fitted) camera.fit(beside ? element("panel").offsetWidth + 32 : 0);
+    if (camera.fitted) camera.fit(beside ? element("panel").offsetWidth + 32 : 0, beside && !this.scene.bake.wrap ? 76 : 0);
     this.#showProbe();
     this.scene.draw(this.#shot);
     this.#showTimeAndScale();
@@ -185,7 +185,7 @@ class Page {
 
   #showProbe() {
     const uv = this.cursor && this.camera.toUv(this.cursor);
-    element("probe").hidden = !uv?.every((share) => share >= 0 && share <= 1);
+    element("probe").hidden = !uv?.every((share) => this.scene.bake.wrap || (share >= 0 && share <= 1));
     if (!uv || !this.cursor || element("probe").hidden) return;
     const { east, north, mask } = this.scene.probe(this.#shot, uv);
     const speed = Math.hypot(east, north);

@@ -9,22 +9,16 @@ uniform float uWidth;  // pixels
 out vec4 vColour;
 out float vAcross;
 
-vec3 random(vec3 seed) {
-  uvec3 bits = uvec3(ivec3(seed)) * 1664525u + 1013904223u;
-  bits += bits.yzx * bits.zxy;
-  bits ^= bits >> 16u;
-  bits.x += bits.y * bits.z;
-  bits.y += bits.z * bits.x;
-  bits.z += bits.x * bits.y;
-  return vec3(bits >> 8u) / 16777216.0;
-}
-
 void main() {
   float row = floor((float(gl_InstanceID) + 0.5) / uColumns);
   vec2 cell = uFirst + vec2(float(gl_InstanceID) - row * uColumns, row);
   float lives = uLives + random(vec3(cell, -1.0)).x;
-  vec2 uv = (cell + random(vec3(cell, floor(lives))).xy) * uCell;
-  vec3 field = field_at(uv, 0.0);
+  vec2 uv;
+  vec3 field = vec3(0.0);
+  for (float attempt = 0.0; attempt < 8.0 && field.z < 0.6; attempt++) {  // a thin stream is easily missed
+    uv = (cell + random(vec3(cell, 8.0 * floor(lives) + attempt)).xy) * uCell;
+    field = field_at(uv, 0.0);
+  }
   gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
   if (!on_map(uv) || field.z < 0.3) return;
 
@@ -40,7 +34,7 @@ void main() {
   vec2 nudge = (vec2(-along.y, along.x) * vAcross - along * tail * 2.0) * uWidth;
   gl_Position = vec4(2.0 * ((uv - uCentre) / uSpan + nudge / uPixels), 0.0, 1.0);
 
-  vec3 water = mix(vec3(0.15, 0.5, 0.95), vec3(0.8, 1.0, 1.0), pace);
+  vec3 water = mix(vec3(0.25, 0.68, 1.0), vec3(0.9, 1.0, 1.0), pace);
   vec3 fire = mix(vec3(0.95, 0.25, 0.08), vec3(1.0, 0.92, 0.55), pace);
   float fade = (1.0 - tail) * min(4.0 * min(fract(lives), 1.0 - fract(lives)), 1.0);
   vColour = vec4(mix(water, fire, max(_Lava, _UseRamp)), on_map(uv) ? fade * field.z : 0.0);

@@ -31,26 +31,50 @@ vec4 smooth_sample(sampler2D map, vec2 uv) {
 vec3 land(vec2 uv, vec3 shore, float wet, float molten) {
   vec2 place = uv * uMetres / max(uMetres.x, uMetres.y);
   vec2 turned = mat2(0.8, 0.6, -0.6, 0.8) * place;
-  float patches = texture(_BaseMap, turned * 1.3).r - 0.5;
-  float grain = texture(_BaseMap, place * 11.0).r + texture(_BaseMap, turned * 47.0).r - 1.0;
+  float patches = texture(_BaseMap, turned * 0.6).r - 0.5;
+  float grain = 0.7 * (texture(_BaseMap, place * 5.0).r + texture(_BaseMap, turned * 23.0).r - 1.0);
   vec2 bumps = texture(_BumpMap, place * 11.0).xy + texture(_BumpMap, turned * 3.0).xy - 1.0;
 
-  vec4 relief = vec4(0.55 + 0.9 * (shore.z - 0.5), 0.7, 0.12 + 0.5 * patches, 0.0);
+  vec4 relief = vec4(0.55 + 0.9 * (shore.z - 0.5), 0.7, 0.06 + 0.35 * patches, 0.0);
   if (uHasGround > 0.5) relief = smooth_sample(uRelief, uv);
-  float sun = relief.x * (1.0 + (bumps.y - bumps.x) * mix(0.22, 0.7, molten) * (1.0 - 0.6 * uHasGround));
+  float sun = relief.x * (1.0 + (bumps.y - bumps.x) * mix(0.5, 1.1, molten) * (1.0 - 0.6 * uHasGround));
 
   vec3 colour = texture(uLandColours, vec2(relief.z + 0.16 * patches + 0.06 * grain, 0.5)).rgb;
-  colour = pow(colour, vec3(1.45)) * 0.8;
+  colour = pow(colour, vec3(1.45)) * mix(0.68, 1.3, molten);
   vec3 rock = mix(vec3(0.21, 0.185, 0.16), colour, molten);
   colour = mix(colour, rock, 0.8 * smoothstep(0.36, 0.75, relief.w + 0.35 * grain));
   // Banks are lush, then gravel, and dark where they are wet.
   colour *= mix(vec3(1.0), vec3(0.55, 0.78, 0.55), (1.0 - molten) * smoothstep(0.0, 0.3, shore.y));
   float gravel = max(smoothstep(0.12, 0.36, shore.x + 0.3 * grain) * (1.0 - 0.75 * uHasGround), wet);
   colour = mix(colour, vec3(0.34, 0.29, 0.2), gravel * (1.0 - molten));
+  // Land with water on all sides is a rock.
+  colour = mix(colour, rock * (1.0 + grain), smoothstep(0.5, 0.62, shore.y) * (1.0 - wet));
   colour *= (1.0 + 0.45 * grain) * (1.0 - 0.35 * smoothstep(0.3, 0.55, shore.x) * (1.0 - wet));
 
-  vec3 glow = vec3(1.0, 0.17, 0.025) * (5.0 * shore.x * shore.x + 2.2 * shore.y) * (1.0 + 2.5 * grain);
+  vec3 glow = vec3(1.0, 0.16, 0.02) * (22.0 * shore.x * shore.x + 7.0 * shore.y) * max(1.0 + 3.0 * grain, 0.0);
   return colour * (kSunlight * sun + kSkylight * relief.y * 1.3 + glow * molten);
+}
+
+// Thickets, or boulders beside lava, so that a map without terrain has something for scale. One to a cell, in layers.
+vec3 scatter(vec3 colour, vec2 uv, float molten) {
+  vec2 cells = uMetres / max(uMetres.x, uMetres.y) * 24.0;
+  for (float layer = 0.0; layer < 6.0; layer++) {
+    vec2 shift = layer * vec2(0.37, 0.61);
+    vec2 cell = floor(uv * cells + shift);
+    vec3 dice = random(vec3(cell, layer));
+    vec2 centre = (cell + 0.42 + 0.16 * dice.xy - shift) / cells;
+    float thickness = textureLod(_BaseMap, centre * cells * 0.011, 1.0).r;
+    float chance = smoothstep(0.46, 0.66, thickness) + 0.02;
+    float here = step(dice.z, chance * (1.0 - 0.7 * molten)) * step(textureLod(uShore, centre, 0.0).x, 0.05);
+    vec3 leaves = textureLod(_BumpMap, uv * cells * 0.3 + shift, 1.0).xyz - 0.5;
+    vec2 offset = (uv - centre) * cells / (0.13 + 0.12 * fract(dice.x * 9.0)) + 0.55 * leaves.xy;
+    colour *= 1.0 - 0.6 * here * (1.0 - smoothstep(0.6, 1.2, length(offset - vec2(0.42, -0.42))));
+    vec3 normal = normalize(vec3(offset + 1.5 * leaves.yx, sqrt(max(1.2 - dot(offset, offset), 0.0))));
+    vec3 crown = mix(mix(vec3(0.035, 0.1, 0.04), vec3(0.13, 0.19, 0.04), fract(dice.y * 7.0)), vec3(0.05, 0.043, 0.04), molten);
+    float inside = here * (1.0 - smoothstep(0.85, 1.0, length(offset)));
+    colour = mix(colour, crown * (kSunlight * max(dot(normal, kSun), 0.0) + kSkylight), inside);
+  }
+  return colour;
 }
 
 vec3 sea(vec2 uv, float molten) {
@@ -62,11 +86,12 @@ vec3 sea(vec2 uv, float molten) {
 vec3 shine(vec3 normal, float smoothness) {
   vec3 mirrored = reflect(normalize(vec3(-0.16, 0.16, -1.0)), normal);
   float toward_sun = max(dot(mirrored, kSun), 0.0);
-  vec3 sky = vec3(0.3, 0.5, 0.68) * (0.015 + 0.22 * pow(toward_sun, 9.0));
+  vec3 sky = vec3(0.3, 0.5, 0.68) * (0.008 + 0.16 * pow(toward_sun, 12.0));
   return (sky + kSunlight * 0.7 * pow(toward_sun, 260.0)) * smoothness * smoothness;
 }
 
 vec3 to_screen(vec3 light) {
+  light += max(light.r - 1.0, 0.0) * vec3(0.0, -0.1, 0.06);  // keeps the brightest fire from turning lemon
   vec3 over = max(light - 0.6, 0.0);
   return pow(max(min(light, 0.6) + 0.4 * over / (0.4 + over), 0.0), vec3(1.0 / 2.2));
 }
@@ -81,10 +106,11 @@ void main() {
   vec3 normal;
   vec3 emission;
   float smoothness;
-  flow_surface(clamp(seen, 0.0, 1.0), _Cycles, current_frames(), albedo, normal, emission, smoothness);
+  flow_surface(kept_on_map(seen), _Cycles, current_frames(), albedo, normal, emission, smoothness);
   float cover = smoothstep(0.0, 0.6, albedo.a);
 
   vec3 ground = land(seen + normal.xy * 0.012 * cover / _BaseMap_ST.xy, shore, cover, molten);
+  if (uHasGround < 0.5) ground = scatter(ground, uv, molten);
   float solid = uHasGround > 0.5 ? smoothstep(0.35, 0.65, smooth_sample(uGround, uv).b) : 1.0;
   ground = mix(uHasSea > 0.5 ? sea(uv, molten) : pow(kBackdrop, vec3(2.2)), ground, solid);
 
@@ -92,6 +118,6 @@ void main() {
   vec3 lit = albedo.rgb * (kSunlight * max(dot(normal, kSun), 0.0) * bank_shadow + kSkylight) + emission;
   vec3 colour = to_screen(mix(ground, lit, albedo.a) + shine(normal, smoothness) * cover * bank_shadow);
   if (_Mode < 0.5 || _Mode > 2.5) colour = pow(emission, vec3(1.0 / 2.2));
-  colour = mix(colour, kBackdrop, 0.72 * uDim);
+  colour = mix(colour, kBackdrop, 0.62 * uDim);
   pixel = vec4(on_map(uv) ? colour : kBackdrop, 1.0);
 }

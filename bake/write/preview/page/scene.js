@@ -12,6 +12,7 @@
 /**
  * @typedef {object} Bake
  * @property {Preset} preset
+ * @property {boolean} wrap
  * @property {PageLook[]} looks
  * @property {Record<string, string>} shaders
  * @property {{flow: string, aux: string, still: string}} images
@@ -65,7 +66,7 @@ class Scene {
     this.bake = bake;
     const { size, size_m } = bake.preset;
     const shoreSide = bake.preset.flipbook ? 256 : Math.min(768, Math.max(...size));
-    this.shore = gpu.target(size_m.map((side) => Math.ceil((side / Math.max(...size_m)) * shoreSide)));
+    this.shore = gpu.target(size_m.map((side) => Math.ceil((side / Math.max(...size_m)) * shoreSide)), bake.wrap);
     this.probed = gpu.target([3, 1]);
     this.landColours = new Map(bake.looks.map((look) => [look, gpu.texture(rampImage(look.land), { srgb: true })]));
   }
@@ -74,11 +75,12 @@ class Scene {
     const { gpu, bake } = this;
     const white = gpu.texture(rampImage([[1, 1, 1]]));
     this.#fixed = {
-      _FlowMap: gpu.texture(await decodeImage(bake.images.flow)),
-      _AuxMap: gpu.texture(await decodeImage(bake.images.aux)),
+      _FlowMap: gpu.texture(await decodeImage(bake.images.flow), { repeat: bake.wrap }),
+      _AuxMap: gpu.texture(await decodeImage(bake.images.aux), { repeat: bake.wrap }),
       ...Object.fromEntries(["_MaskMap", "_MainTex", "_OcclusionMap", "uGround", "uRelief"].map((name) => [name, white])),
       uShore: this.shore.texture,
       uMetres: bake.preset.size_m,
+      uWrap: Number(bake.wrap),
       uTexels: bake.preset.size,
     };
     for (const { image, properties, ramp } of bake.patterns) {

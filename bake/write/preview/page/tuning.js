@@ -16,6 +16,7 @@ const controls = [
   { group: "motion", name: "_PhaseNoise", label: "Phase noise", range: [0, 1] },
   { group: "motion", name: "_KeepContrast", label: "Contrast", range: [0, 1] },
   { group: "motion", name: "_Viscosity", label: "Viscosity", range: [0, 1] },
+  { group: "motion", name: "_Streak", label: "Streaks", range: [0, 0.4] },
   { group: "surface", name: "_Color", label: "Colour" },
   { group: "surface", name: "_ShallowColor", label: "Shallows", kinds: ["water"] },
   { group: "surface", name: "_EmissionColor", label: "Glow tint", kinds: ["lava"] },
@@ -24,6 +25,7 @@ const controls = [
   { group: "surface", name: "_Smoothness", label: "Gloss", range: [0, 1], kinds: ["water"] },
   { group: "surface", name: "_EmissionStrength", label: "Glow", range: [0, 8], kinds: ["lava"] },
   { group: "surface", name: "_Intensity", label: "Glow", range: [0, 8], kinds: ["ramp"] },
+  { group: "surface", name: "_FlowHeat", label: "Heat of flow", range: [0, 1], kinds: ["lava", "ramp"] },
   { group: "surface", name: "_Haze", label: "Heat haze", range: [0, 1], kinds: ["lava", "ramp"] },
 ];
 
