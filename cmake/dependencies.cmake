@@ -6,6 +6,13 @@ find_package(OpenEXR REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+# OpenVDB installs a find module, not a package file.
+find_path(OPENVDB_MODULE_DIR FindOpenVDB.cmake REQUIRED
+          PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
+          PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/OpenVDB lib/cmake/OpenVDB lib64/cmake/OpenVDB)
+list(APPEND CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
+find_package(OpenVDB REQUIRED)
+list(REMOVE_ITEM CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 add_library(stb INTERFACE)
@@ -17,6 +24,7 @@ set(bake_libraries
   GDAL::GDAL
   nlohmann_json::nlohmann_json
   OpenEXR::OpenEXR
+  OpenVDB::openvdb
   PkgConfig::deflate
   stb
 )

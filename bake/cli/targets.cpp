@@ -31,6 +31,7 @@ std::vector<Target> find_targets(const fs::path& path) {
       targets.push_back({file, file.lexically_relative(path).parent_path()});
     }
   }
+  if (targets.empty() && source_type_of(path) == "sim") return {{path, {}}};  // a cache folder
   if (targets.empty()) {
     fail("{}: no *.flow.json in this folder or below it. Name a job file or an input itself.", to_utf8(path));
   }

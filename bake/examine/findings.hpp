@@ -20,6 +20,7 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
+Findings inspect_sim(const Setting& source, Log& log);
 Findings inspect_terrain(const Setting& source, Log& log);
 Findings inspect_spline(const Setting& source, Log& log);
 

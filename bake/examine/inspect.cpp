@@ -6,6 +6,7 @@
 
 #include "bake/examine/findings.hpp"
 #include "bake/field/error.hpp"
+#include "bake/read/sim_cache.hpp"
 
 namespace flowbake {
 namespace {
@@ -18,6 +19,7 @@ struct SourceKind {
 
 /// The first that takes a file gets it. Terrain comes last, as only GDAL knows every name that a raster may have.
 constexpr std::array kKinds{
+    SourceKind{"sim", is_sim_input, inspect_sim},
     SourceKind{"spline", is_spline_file, inspect_spline},
     SourceKind{"terrain", [](const std::filesystem::path&) { return true; }, inspect_terrain},
 };

@@ -118,26 +118,42 @@ void fade_at_banks(Water& water, const Plane& bank_distance, double width, const
   });
 }
 
+void blur_flow(FlowField& field, Length length) {
+  const Point sigma = in_texels(length, field.canvas.spacing(), "blur");
+  if (sigma.x == 0) return;
+  Water& water = field.water;
+  const auto blur = [&](const Plane& values, const Plane& wet) { return blur_within_water(values, wet, sigma); };
+  water.east = across_edges(field.canvas.wrap, sigma * 4, water.east, water.wet, blur);
+  water.north = across_edges(field.canvas.wrap, sigma * 4, water.north, water.wet, blur);
+}
+
+Pace pace_of(const FlowField& blurred, const FinishSettings& settings) {
+  const Histogram speeds = survey_speed(blurred.water);
+  const bool moves = speeds.maximum() > kStill;
+  return {settings.max_speed.value_or(moves ? choose_max_speed(speeds) : 1),
+          survey_shear(blurred.water, blurred.canvas.spacing()).percentile(0.9), moves};
+}
+
 }  // namespace
 
-FinishedField finish(FlowField field, const FinishSettings& settings) {
+Pace measure(FlowField field, const FinishSettings& settings) {
+  blur_flow(field, settings.blur);
+  return pace_of(field, settings);
+}
+
+FinishedField finish(FlowField field, const FinishSettings& settings, std::optional<Pace> shared) {
   const Spacing spacing = field.canvas.spacing();
-  const Point sigma = in_texels(settings.blur, spacing, "blur");
   const Point fade_texels = in_texels(settings.edge_fade, spacing, "edge_fade");
   const double fade_width = std::min(fade_texels.x * spacing.x, fade_texels.y * spacing.y);
   Water& water = field.water;
   const bool wrap = field.canvas.wrap;
-  if (sigma.x > 0) {
-    const auto blur = [&](const Plane& values, const Plane& wet) { return blur_within_water(values, wet, sigma); };
-    water.east = across_edges(wrap, sigma * 4, water.east, water.wet, blur);
-    water.north = across_edges(wrap, sigma * 4, water.north, water.wet, blur);
-  }
+  blur_flow(field, settings.blur);
 
   FinishedField finished;
-  const Histogram speeds = survey_speed(water);
-  finished.moves = speeds.maximum() > kStill;
-  finished.max_speed = settings.max_speed.value_or(finished.moves ? choose_max_speed(speeds) : 1);
-  finished.shear = survey_shear(water, spacing).percentile(0.9);
+  const Pace pace = shared ? *shared : pace_of(field, settings);
+  finished.moves = pace.moves;
+  finished.max_speed = pace.max_speed;
+  finished.shear = pace.shear;
   finished.bank_distance = across_edges(
       wrap, fade_texels + Point{kBankDistanceTexels, kBankDistanceTexels}, water.wet.blank(), water.wet,
       [&](const Plane&, const Plane& wet) { return distance_to_bank(wet, spacing, settings.fade_border && !wrap); });

@@ -29,6 +29,17 @@ struct FinishedField {
   bool moves = false;            // false if all the water is still, or there is none
 };
 
-FinishedField finish(FlowField field, const FinishSettings& settings);
+/// What several frames must agree on. The members are those of FinishedField.
+struct Pace {
+  double max_speed = 1;
+  double shear = 0;
+  bool moves = false;
+};
+
+/// The pace that finish() would find.
+Pace measure(FlowField field, const FinishSettings& settings);
+
+/// `shared` stands in for the field's own pace.
+FinishedField finish(FlowField field, const FinishSettings& settings, std::optional<Pace> shared = {});
 
 }  // namespace flowbake

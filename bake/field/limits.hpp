@@ -12,6 +12,10 @@ inline constexpr uint64_t kVectorTextBytes = 256 << 20;
 inline constexpr uint64_t kVectorPoints = 5'000'000;
 inline constexpr int kJobBytes = 16 << 20;
 inline constexpr int kJobNesting = 32;
-inline constexpr int kFinishTexels = 256;  // blur and edge fade
+inline constexpr int kFinishTexels = 256;                   // blur and edge fade
+inline constexpr int64_t kVolumeVoxels = int64_t{1} << 31;  // in one grid of one frame
+inline constexpr int kVolumeSide = 16384;                   // voxels, over all frames
+inline constexpr int64_t kVectorFieldVoxels = int64_t{512} * 512 * 512;
+inline constexpr int kFrames = 100000;
 
 }  // namespace flowbake::limits

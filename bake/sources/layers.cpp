@@ -19,9 +19,10 @@ void check_weight(const Setting& settings) {
   fail(R"({}: under the blend "over" the weight is an opacity. Give 0 to 1, or set blend to "add".)", weight.place());
 }
 
-Blend choose_blend(const Setting& settings, const Source& source, const Water& below) {
-  if (settings["blend"].is("over")) return Blend::kOver;
-  return source.has_banks() || !below.wet.has_tiles() ? Blend::kAdd : Blend::kStir;
+Water copy_of(const Water& water) {
+  Water copy;
+  for (size_t i = 0; i < copy.planes().size(); ++i) *copy.planes()[i] = water.planes()[i]->clone();
+  return copy;
 }
 
 void make_seamless(Water& water, const std::string& place, Log& log) {
@@ -35,15 +36,35 @@ void make_seamless(Water& water, const std::string& place, Log& log) {
   }
 }
 
+void add_impact_foam(Water& water, const Plane& obstacles, const Canvas& canvas) {
+  if (obstacles.has_tiles()) {
+    solve_wrapped(water, obstacles, canvas, [&](Water& flow, const Plane& blocked) {
+      carry_foam(flow, foam_of_impact(flow, blocked, canvas.spacing()), canvas.spacing());
+    });
+  }
+}
+
 }  // namespace
 
 Layers::Layers(const Setting& sources, Log& log) {
   for (const Setting& settings : sources.items()) {
     check_weight(settings);
     log.stage("read");
-    layers_.push_back({settings, open_source(settings, extent_ ? &extent_->space : nullptr, log)});
-    if (!extent_ && layers_.back().source->has_place()) extent_ = layers_.back().source->extent();
+    Layer& layer =
+        layers_.emplace_back(Layer{settings, open_source(settings, extent_ ? &extent_->space : nullptr, log)});
+    layer.has_banks = layer.source->has_banks();
+    layer.wraps = layer.source->wraps();
+    if (!extent_ && layer.source->has_place()) extent_ = layer.source->extent();
+    adopt_timeline(layer);
   }
+}
+
+void Layers::adopt_timeline(const Layer& layer) {
+  const std::optional<Timeline> own = layer.source->timeline();
+  if (!timeline_) timeline_ = own;
+  if (!own || (own->kind == timeline_->kind && own->count() == timeline_->count())) return;
+  fail("{}: its {} frames do not match the {} of an earlier source. Give both the same time and as many frames.",
+       layer.settings["time"].place(), own->count(), timeline_->count());
 }
 
 Canvas Layers::canvas(const Setting& settings, Log& log) const {
@@ -73,34 +94,69 @@ void Layers::cut_meshes(Shape& shape) const {
 }
 
 std::optional<double> Layers::finished_max_speed() const {
-  return layers_.size() == 1 ? layers_.front().source->finished_max_speed() : std::nullopt;
+  return layers_.size() == 1 && !timeline_ ? layers_.front().source->finished_max_speed() : std::nullopt;
+}
+
+void Layers::Layer::read_mask(const Scene& scene) {
+  if (const Setting shape = settings["mask"]) {
+    mask = wrapped_coverage_of(read_shape(shape, scene.canvas, scene.log), scene.canvas);
+  }
+}
+
+void Layers::Layer::solve_still(const Scene& scene, const Plane& obstacles) {
+  still = source->flow(scene);
+  scene.log.stage("compose");
+  source.reset();
+  read_mask(scene);
+  fit(*still, scene, obstacles);
+  mask.reset();
 }
 
 // Deflecting each source by itself leaves alone one that has already found its way round, whatever lies under it.
+void Layers::Layer::fit(Water& water, const Scene& scene, const Plane& obstacles) const {
+  if (scene.canvas.wrap && !wraps) make_seamless(water, settings.place(), scene.log);
+  obstruct(water, obstacles, scene.canvas, settings.place(), scene.log);
+  if (mask) keep_inside(water, *mask);
+}
+
+void Layers::Layer::lay(Water water, Water& below) const {
+  const Blend adding = has_banks || !below.wet.has_tiles() ? Blend::kAdd : Blend::kStir;
+  compose(below, std::move(water), settings["blend"].is("over") ? Blend::kOver : adding, weight());
+}
+
 Water Layers::flow(const Scene& scene) {
-  const Canvas& canvas = scene.canvas;
-  const Plane obstacles = wrapped_coverage_of(scene.obstacles, canvas);
-  Water water(canvas.width, canvas.height);
-  for (auto& [settings, source] : layers_) {
-    const auto weight = static_cast<float>(settings["weight"].number());
-    if (weight == 0) continue;
-    const Blend blend = choose_blend(settings, *source, water);
-    Water layer = source->flow(scene);
-    scene.log.stage("compose");
-    if (canvas.wrap && !source->wraps()) make_seamless(layer, settings.place(), scene.log);
-    source.reset();
-    obstruct(layer, obstacles, canvas, settings.place(), scene.log);
-    if (const Setting mask = settings["mask"]) {
-      keep_inside(layer, wrapped_coverage_of(read_shape(mask, canvas, scene.log), canvas));
-    }
-    compose(water, std::move(layer), blend, weight);
+  const Plane obstacles = wrapped_coverage_of(scene.obstacles, scene.canvas);
+  Water water(scene.canvas.width, scene.canvas.height);
+  for (Layer& layer : layers_) {
+    if (layer.weight() == 0) continue;
+    layer.solve_still(scene, obstacles);
+    layer.lay(std::move(*layer.still), water);
   }
-  if (obstacles.has_tiles()) {
-    solve_wrapped(water, obstacles, canvas, [&](Water& flow, const Plane& blocked) {
-      carry_foam(flow, foam_of_impact(flow, blocked, canvas.spacing()), canvas.spacing());
-    });
-  }
+  add_impact_foam(water, obstacles, scene.canvas);
   layers_.clear();
+  return water;
+}
+
+void Layers::hold_stills(const Scene& scene) {
+  obstacles_ = wrapped_coverage_of(scene.obstacles, scene.canvas);
+  std::erase_if(layers_, [](const Layer& layer) { return layer.weight() == 0; });
+  for (Layer& layer : layers_) {
+    if (layer.source->timeline()) {
+      layer.read_mask(scene);
+    } else {
+      layer.solve_still(scene, obstacles_);
+    }
+  }
+}
+
+Water Layers::flow_at(const Scene& scene, int frame) const {
+  Water water(scene.canvas.width, scene.canvas.height);
+  for (const Layer& layer : layers_) {
+    Water own = layer.still ? copy_of(*layer.still) : layer.source->flow_at(scene, frame);
+    if (!layer.still) layer.fit(own, scene, obstacles_);
+    layer.lay(std::move(own), water);
+  }
+  add_impact_foam(water, obstacles_, scene.canvas);
   return water;
 }
 

@@ -22,13 +22,35 @@ class Layers {
   /// Replaces the shape's meshes by their outlines at the level of the topmost source that knows it.
   void cut_meshes(Shape& shape) const;
 
+  /// That of the sources that have one.
+  [[nodiscard]] const std::optional<Timeline>& timeline() const { return timeline_; }
+  /// Works out, once, what all frames share. Comes before flow_at().
+  void hold_stills(const Scene& scene);
+  /// As flow(), at a place in the timeline. Threads may ask for different frames at once.
+  [[nodiscard]] Water flow_at(const Scene& scene, int frame) const;
+
  private:
   struct Layer {
     Setting settings;
     std::unique_ptr<Source> source;
+    bool has_banks = true;
+    bool wraps = false;
+    std::optional<Plane> mask{};
+    std::optional<Water> still{};  // in a job with frames, the water of a source with none
+
+    [[nodiscard]] float weight() const { return static_cast<float>(settings["weight"].number()); }
+    void read_mask(const Scene& scene);
+    void solve_still(const Scene& scene, const Plane& obstacles);
+    void fit(Water& water, const Scene& scene, const Plane& obstacles) const;
+    void lay(Water water, Water& below) const;
   };
+
+  void adopt_timeline(const Layer& layer);
+
   std::vector<Layer> layers_;
   std::optional<Canvas> extent_;
+  std::optional<Timeline> timeline_;
+  Plane obstacles_;  // held for the frames
 };
 
 }  // namespace flowbake

@@ -4,6 +4,7 @@
 
 #include "bake/sources/flowmap.hpp"
 #include "bake/sources/pattern.hpp"
+#include "bake/sources/sim.hpp"
 #include "bake/sources/spline.hpp"
 #include "bake/sources/terrain.hpp"
 
@@ -13,6 +14,7 @@ std::unique_ptr<Source> open_source(const Setting& settings, const Space* space,
   static const std::map<std::string, decltype(&open_source)> openers{
       {"flowmap", open_flowmap},
       {"pattern", open_pattern},
+      {"sim", open_sim},
       {"spline", open_spline},
       {"terrain", open_terrain},
   };

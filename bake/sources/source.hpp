@@ -5,6 +5,7 @@
 #include "bake/field/flow_field.hpp"
 #include "bake/field/log.hpp"
 #include "bake/field/shape.hpp"
+#include "bake/field/timeline.hpp"
 #include "bake/job/setting.hpp"
 
 namespace flowbake {
@@ -38,6 +39,11 @@ class Source {
   [[nodiscard]] virtual double water_level(Point /*place*/) const { return NAN; }
   /// Its water on the scene's canvas. Called once, so it may use up what it read.
   virtual Water flow(const Scene& scene) = 0;
+
+  /// Its frames, if it yields several. flow_at() is then called in place of flow().
+  [[nodiscard]] virtual std::optional<Timeline> timeline() const { return {}; }
+  /// Its water at a place in the timeline. Threads may ask for different frames at once, and for a frame again later.
+  virtual Water flow_at(const Scene& scene, int /*frame*/) { return flow(scene); }
 };
 
 /// `space` is that of the job's first source that has a place, or null up to that source.

@@ -61,6 +61,48 @@ void stop_if_warned(const Job& job, bool strict, const Log& log) {
        log.warnings().front());
 }
 
+Delivery make_delivery(const Job& job, const Look& look, FinishedField finished, Log& log) {
+  const Setting output = job.settings["output"];
+  const Engine engine = find_engine(output["engine"]);
+  Delivery delivery{job.name, engine, choose_encoding(engine, output), std::move(finished), {}};
+  delivery.material = choose_material(job.settings["material"], look, engine, delivery.finished, log);
+  warn_of_stillness(job, delivery.finished, log);
+  return delivery;
+}
+
+/// Writes all that follows the textures, and puts the files in place.
+std::vector<std::filesystem::path> complete(const Job& job, const Look& look, const Delivery& delivery,
+                                            const TextureNames& textures, OutputSet& outputs, Log& log) {
+  outputs.write(job.name + ".material.json", encode_preset(delivery, textures));
+  if (job.settings["output"]["preview"].flag()) {
+    log.stage("preview");
+    outputs.write(job.name + "_preview.png", encode_png(draw_still(delivery.finished, look, job.name)));
+  }
+  std::vector<std::filesystem::path> written = outputs.commit();
+  log.stage("");
+  return written;
+}
+
+TextureNames write_frames(const Job& job, const Delivery& delivery, const Frames& frames,
+                          const std::function<FinishedField(FlowField)>& finish_frame, OutputSet& outputs, Log& log) {
+  const Setting output = job.settings["output"];
+  TextureNames first;
+  const auto prepare = [&](int frame, FlowField field) {
+    const std::string tag = fmt::format("_{:04}", frames.timeline.numbers[frame]);
+    if (output["field"].flag()) write_field_tiff(field, job.name + "_field" + tag + ".tif", outputs);
+    FinishedField finished = finish_frame(std::move(field));
+    if (delivery.flipbook) return finished;
+    const TextureNames names = write_textures(delivery, finished, tag, output["formats"], outputs);
+    if (frame == 0) first = names;
+    return FinishedField{};
+  };
+  FinishedField atlas = delivery.flipbook ? blank_atlas(*delivery.flipbook) : FinishedField{};
+  stream_frames(frames, log, prepare, [&](int frame, const FinishedField& finished) {
+    if (delivery.flipbook) paste_frame(finished, frame, *delivery.flipbook, atlas);
+  });
+  return delivery.flipbook ? write_textures(delivery, atlas, "", output["formats"], outputs) : first;
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> deliver(const Job& job, FlowField field, bool strict, Log& log) {
@@ -77,22 +119,36 @@ std::vector<std::filesystem::path> deliver(const Job& job, FlowField field, bool
   }
 
   log.stage("finish");
-  const Engine engine = find_engine(output["engine"]);
-  Delivery delivery{job.name, engine, choose_encoding(engine, output), finish(std::move(field), finish_settings), {}};
-  delivery.material = choose_material(job.settings["material"], look, engine, delivery.finished, log);
-  warn_of_stillness(job, delivery.finished, log);
+  const Delivery delivery = make_delivery(job, look, finish(std::move(field), finish_settings), log);
   stop_if_warned(job, strict, log);
 
   log.stage("write");
-  const TextureNames textures = write_textures(delivery, output["formats"], outputs);
-  outputs.write(job.name + ".material.json", encode_preset(delivery, textures));
-  if (output["preview"].flag()) {
-    log.stage("preview");
-    outputs.write(job.name + "_preview.png", encode_png(draw_still(delivery.finished, look, job.name)));
+  const TextureNames textures = write_textures(delivery, delivery.finished, "", output["formats"], outputs);
+  return complete(job, look, delivery, textures, outputs, log);
+}
+
+std::vector<std::filesystem::path> deliver(const Job& job, const Frames& frames, bool strict, Log& log) {
+  std::optional<Flipbook> book;
+  if (frames.timeline.kind == Timeline::Kind::kFlipbook) {
+    book = plan_flipbook(job.settings, frames.canvas, frames.timeline.count(), log);
   }
-  std::vector<std::filesystem::path> written = outputs.commit();
-  log.stage("");
-  return written;
+  const Frames shown = book ? frames_of_flipbook(frames, *book) : frames;
+  const FinishSettings finish_settings = read_finish_settings(job.settings["finish"], shown.canvas);
+  const Look look = read_look(job.settings["material"]["look"]);
+  stop_if_warned(job, strict, log);
+
+  log.stage("measure");
+  const Pace pace = measure_frames(shown, finish_settings, log);
+  const auto finish_frame = [&](FlowField field) { return finish(std::move(field), finish_settings, pace); };
+  Delivery delivery = make_delivery(job, look, finish_frame(shown.solve(shown.timeline.count() / 2)), log);
+  delivery.timeline = shown.timeline;
+  delivery.flipbook = book;
+  stop_if_warned(job, strict, log);
+
+  log.stage("write");
+  OutputSet outputs(job.output_dir, inputs_of(job));
+  const TextureNames textures = write_frames(job, delivery, shown, finish_frame, outputs, log);
+  return complete(job, look, delivery, textures, outputs, log);
 }
 
 }  // namespace flowbake

@@ -40,6 +40,33 @@ Json describe_properties(const Properties& properties, const TextureNames& textu
   return object;
 }
 
+Json describe_flipbook(const Flipbook& book, const Timeline& timeline) {
+  return {{"columns", book.columns},
+          {"rows", book.rows},
+          {"frames", book.frames},
+          {"gutter", book.gutter},
+          {"frame_size", {book.frame.width, book.frame.height}},
+          {"atlas_size", {book.width(), book.height()}},
+          {"fps", timeline.fps},
+          {"loop", book.loop},
+          {"blended_frames", book.blended},
+          {"first", timeline.numbers.front()}};
+}
+
+Json describe_sequence(const Timeline& timeline, const TextureNames& first) {
+  const auto pattern_of = [](const std::string& name) {
+    return name.substr(0, name.rfind('_')) + "_####" + name.substr(name.rfind('.'));
+  };
+  const std::vector<int>& numbers = timeline.numbers;
+  return {{"flow", pattern_of(first.flow)},
+          {"aux", pattern_of(first.aux)},
+          {"first", numbers.front()},
+          {"last", numbers.back()},
+          {"step", numbers.size() > 1 ? numbers[1] - numbers[0] : 1},
+          {"frames", numbers.size()},
+          {"fps", timeline.fps}};
+}
+
 /// One key a line with each list on its key's line, which reads and diffs better than one number a line.
 std::string to_text(const Json& value, int indent) {
   if (!value.is_structured()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -56,7 +83,7 @@ std::string to_text(const Json& value, int indent) {
 
 std::string encode_preset(const Delivery& delivery, const TextureNames& textures) {
   const Canvas& canvas = delivery.finished.field.canvas;
-  const Json preset{
+  Json preset{
       {"version", 1},
       {"name", delivery.name},
       {"engine", delivery.engine.name},
@@ -71,6 +98,11 @@ std::string encode_preset(const Delivery& delivery, const TextureNames& textures
       {"tile_size", delivery.material.tile_size},
       {"properties", describe_properties(delivery.material.properties, textures)},
   };
+  if (delivery.flipbook) {
+    preset["flipbook"] = describe_flipbook(*delivery.flipbook, *delivery.timeline);
+  } else if (delivery.timeline) {
+    preset["sequence"] = describe_sequence(*delivery.timeline, textures);
+  }
   return to_text(preset, 0) + "\n";
 }
 

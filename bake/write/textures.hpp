@@ -6,7 +6,9 @@
 
 namespace flowbake {
 
-/// Writes the flow texture in each of the job's `formats`, and the aux texture. The names are of the first format.
-TextureNames write_textures(const Delivery& delivery, const Setting& formats, OutputSet& outputs);
+/// Writes the flow texture of `image` in each of the job's `formats`, and its aux texture. `image` is the delivery's
+/// field, a frame or an atlas, and `tag` ends the files' stems: "_0049". The names are of the first format.
+TextureNames write_textures(const Delivery& delivery, const FinishedField& image, const std::string& tag,
+                            const Setting& formats, OutputSet& outputs);
 
 }  // namespace flowbake

@@ -1,0 +1,55 @@
+// Reads a volume on another lattice, a block at a time, so that no turned or resampled copy of it is ever held.
+#pragma once
+
+#include "kernels/flow/volume.hpp"
+
+namespace flowbake {
+
+/// One component of a volume, and where its values lie on the lattice.
+struct VolumeChannel {
+  const Volume* volume = nullptr;
+  int component = 0;
+  Affine3 to_lattice;
+
+  explicit operator bool() const { return volume != nullptr; }
+};
+
+using BlockValues = std::array<float, kBlockVoxels>;
+
+/// Trilinear samples that leave inactive voxels out: the value is `sum` over `cover`.
+struct BlockSamples {
+  BlockValues sum;
+  BlockValues cover;  // the share of the weight that fell on active voxels
+};
+
+/// For one thread at a time.
+class VolumeSampler {
+ public:
+  explicit VolumeSampler(const VolumeChannel& channel);
+
+  /// Samples the cells of one block of the lattice.
+  void sample(Index3 block, BlockSamples& out);
+
+ private:
+  bool gather(const Box& box);
+  void copy_block(const Block& block, Index3 index);
+  void sample_shifted(Vector3 first, BlockSamples& out) const;
+  void sample_anyhow(Vector3 first, BlockSamples& out) const;
+  template <typename Visit>
+  void for_each_tap(Vector3 at, const Visit& visit) const;
+
+  VolumeChannel channel_;
+  Affine3 to_volume_;
+  bool same_steps_;  // the lattice is the volume's own, shifted, mirrored or turned by quarters
+  // A dense copy of the voxels under the block.
+  Index3 low_{};
+  Index3 high_{};
+  Index3 strides_{};
+  std::vector<float> values_;
+  std::vector<float> active_;
+};
+
+/// Appends the blocks of the lattice that hold a cell within the channel's blocks. Some may repeat.
+void list_lattice_blocks(const VolumeChannel& channel, std::vector<Index3>& blocks);
+
+}  // namespace flowbake
