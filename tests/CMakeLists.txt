@@ -28,3 +28,5 @@ foreach(name IN LISTS test_names)
   add_test_group(${name} "[#${name}]~[data]~[.]")
 endforeach()
 add_test_group(real_data "[data]~[.]")
+
+add_subdirectory(engines)

@@ -5,6 +5,7 @@
 #include "bake/field/error.hpp"
 #include "bake/write/engines/writers.hpp"
 #include "bake/write/material_textures.hpp"
+#include "bake/write/three.hpp"
 
 namespace flowbake {
 namespace {
@@ -15,7 +16,10 @@ struct Writer {
 };
 
 constexpr std::array kWriters{Writer{"unity", write_unity_files}, Writer{"godot", write_godot4_files},
-                              Writer{"godot3", write_godot3_files}, Writer{"unreal", write_unreal_files}};
+                              Writer{"godot3", write_godot3_files}, Writer{"unreal", write_unreal_files},
+                              Writer{"three", [](const EngineMaterial& material, OutputSet& outputs, Log&) {
+                                       write_three_files(*material.delivery, outputs);
+                                     }}};
 
 }  // namespace
 
@@ -23,6 +27,10 @@ void write_engine_files(const Job& job, const Delivery& delivery, const TextureN
                         Log& log) {
   const auto* writer = std::ranges::find(kWriters, delivery.engine.name, &Writer::engine);
   if (writer == kWriters.end()) return;
+  if (delivery.timeline && !delivery.flipbook) {
+    log.note(
+        R"(The material shows the sequence's first frame. For one that plays, set the source's time to "flipbook".)");
+  }
   for (const MaterialTexture& texture : material_textures()) outputs.write(delivery.name + texture.suffix, texture.png);
   writer->write(describe_material(delivery, textures, to_utf8(job.path.filename()), job.output_dir), outputs, log);
 }

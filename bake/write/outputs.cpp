@@ -1,6 +1,7 @@
 #include "bake/write/outputs.hpp"
 
 #include "bake/field/error.hpp"
+#include "bake/write/engine_files.hpp"
 #include "bake/write/field_tiff.hpp"
 #include "bake/write/finish_settings.hpp"
 #include "bake/write/png.hpp"
@@ -72,8 +73,10 @@ Delivery make_delivery(const Job& job, const Look& look, FinishedField finished,
 
 /// Writes all that follows the textures, and puts the files in place.
 std::vector<std::filesystem::path> complete(const Job& job, const Look& look, const Delivery& delivery,
-                                            const TextureNames& textures, OutputSet& outputs, Log& log) {
+                                            const TextureNames& textures, bool strict, OutputSet& outputs, Log& log) {
   outputs.write(job.name + ".material.json", encode_preset(delivery, textures));
+  write_engine_files(job, delivery, textures, outputs, log);
+  stop_if_warned(job, strict, log);
   if (job.settings["output"]["preview"].flag()) {
     log.stage("preview");
     outputs.write(job.name + "_preview.png", encode_png(draw_still(delivery.finished, look, job.name)));
@@ -124,7 +127,7 @@ std::vector<std::filesystem::path> deliver(const Job& job, FlowField field, bool
 
   log.stage("write");
   const TextureNames textures = write_textures(delivery, delivery.finished, "", output["formats"], outputs);
-  return complete(job, look, delivery, textures, outputs, log);
+  return complete(job, look, delivery, textures, strict, outputs, log);
 }
 
 std::vector<std::filesystem::path> deliver(const Job& job, const Frames& frames, bool strict, Log& log) {
@@ -148,7 +151,7 @@ std::vector<std::filesystem::path> deliver(const Job& job, const Frames& frames,
   log.stage("write");
   OutputSet outputs(job.output_dir, inputs_of(job));
   const TextureNames textures = write_frames(job, delivery, shown, finish_frame, outputs, log);
-  return complete(job, look, delivery, textures, outputs, log);
+  return complete(job, look, delivery, textures, strict, outputs, log);
 }
 
 }  // namespace flowbake

@@ -32,6 +32,14 @@ Properties all_properties(const Delivery& delivery) {
   properties["_DirectionSpeed"] = delivery.encoding.layout == Layout::kDirectionSpeed ? 1.0 : 0.0;
   properties["_Flipbook"] = std::vector<double>{1, 1, 1, 0};
   properties["_FlipbookGutter"] = std::vector<double>{0, 0, 0, v_up};
+  if (delivery.flipbook && delivery.timeline) {
+    const Flipbook& book = *delivery.flipbook;
+    const double gutter = book.gutter;
+    properties["_Flipbook"] =
+        std::vector<double>{1.0 * book.columns, 1.0 * book.rows, 1.0 * book.frames, delivery.timeline->fps};
+    properties["_FlipbookGutter"] =
+        std::vector<double>{gutter / book.cell_width(), gutter / book.cell_height(), book.loop ? 1.0 : 0.0, v_up};
+  }
   return properties;
 }
 
@@ -56,7 +64,8 @@ std::vector<Parameter> declared_parameters() {
 EngineTexture default_texture(const std::string& slot, const Delivery& delivery, const TextureNames& textures) {
   const bool wrap = delivery.finished.field.canvas.wrap;
   if (slot == "_FlowMap" || slot == "_AuxMap") {
-    return {.file = slot == "_FlowMap" ? textures.flow : textures.aux, .repeat = wrap, .mipmaps = true};
+    const bool whole = !delivery.flipbook;  // the mips of an atlas would mix its frames
+    return {.file = slot == "_FlowMap" ? textures.flow : textures.aux, .repeat = wrap && whole, .mipmaps = whole};
   }
   for (const MaterialTexture& texture : material_textures()) {
     if (std::ranges::count(texture.properties, slot) == 0) continue;
@@ -130,7 +139,7 @@ std::optional<std::string> EngineMaterial::earlier_value(const std::string& file
 
 EngineMaterial describe_material(const Delivery& delivery, const TextureNames& textures, const std::string& identity,
                                  const std::filesystem::path& folder) {
-  EngineMaterial material{delivery.name, identity, folder, declared_parameters(), {}};
+  EngineMaterial material{&delivery, delivery.name, identity, folder, declared_parameters(), {}};
   for (Parameter& parameter : material.parameters) {
     if (parameter.kind == Parameter::Kind::kTexture)
       parameter.texture = default_texture(parameter.name, delivery, textures);

@@ -32,6 +32,7 @@ struct Parameter {
 
 /// A bake's material, in terms that every engine shares.
 struct EngineMaterial {
+  const Delivery* delivery;
   std::string name;
   std::string identity;
   std::filesystem::path folder;

@@ -99,7 +99,12 @@ std::string material_text(const EngineMaterial& material, const Dialect& dialect
   return text;
 }
 
-void write_files(const EngineMaterial& material, const Dialect& dialect, OutputSet& outputs) {
+void write_files(const EngineMaterial& material, const Dialect& dialect, OutputSet& outputs, Log& log) {
+  if (material.name.find('"') != std::string::npos) {
+    log.warn(
+        fmt::format("{}: Godot cannot import a texture with a double quote in its name. Give the job another name.",
+                    material.name));
+  }
   outputs.write(material.name + std::string(dialect.shader_suffix), shader_text(material, dialect));
   outputs.write(material.name + ".tres", material_text(material, dialect));
   for (const EngineTexture& texture : material.textures) {
@@ -117,12 +122,12 @@ void write_files(const EngineMaterial& material, const Dialect& dialect, OutputS
 
 }  // namespace
 
-void write_godot3_files(const EngineMaterial& material, OutputSet& outputs, Log& /*log*/) {
-  write_files(material, kGodot3, outputs);
+void write_godot3_files(const EngineMaterial& material, OutputSet& outputs, Log& log) {
+  write_files(material, kGodot3, outputs, log);
 }
 
-void write_godot4_files(const EngineMaterial& material, OutputSet& outputs, Log& /*log*/) {
-  write_files(material, kGodot4, outputs);
+void write_godot4_files(const EngineMaterial& material, OutputSet& outputs, Log& log) {
+  write_files(material, kGodot4, outputs, log);
 }
 
 }  // namespace flowbake

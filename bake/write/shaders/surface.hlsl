@@ -26,6 +26,15 @@ float3 surface_carried(FLOW_TEXTURE pattern, float2 uv, float2 travel, float clo
   return flow_blend(FLOW_READ(pattern, uvs.xy).rgb, FLOW_READ(pattern, uvs.zw).rgb, mean, weights, _KeepContrast);
 }
 
+float3 surface_streaked(FLOW_TEXTURE pattern, float2 uv, float2 travel, float clock, float2 reach) {
+  float3 mean = FLOW_READ_LOD(pattern, float2(0.5, 0.5), 16.0).rgb;
+  float3 sum = float3(0.0, 0.0, 0.0);
+  for (int i = 0; i < 6; i++) {
+    sum += surface_carried(pattern, uv + reach * (float(i) - 2.5) / 6.0, travel, clock) - mean;
+  }
+  return mean + sum / 6.0 * (1.0 + min(4.0 * length(reach), 0.8));
+}
+
 float2 surface_tiled(float2 uv, float4 tiling) {
   return uv * tiling.xy + tiling.zw;
 }
@@ -35,16 +44,16 @@ float3 surface_fire(float heat) {
 }
 
 void surface_water(float base, float lace, float pace, float3 aux, out float4 albedo, out float foam) {
-  float shallow = (1.0 - aux.g) * (1.0 - aux.g);
+  float shallow = exp(-4.5 * aux.g);
   float4 body = lerp(_Color, _ShallowColor, shallow);
-  float froth = clamp(_Foam * (aux.r + 0.16 * pace * pace), 0.0, 1.0);
-  foam = smoothstep(0.0, 0.45, 0.5 * (base + lace) - 0.95 + 1.05 * sqrt(froth)) * min(froth * 12.0, 1.0);
-  albedo = lerp(float4(body.rgb * (0.6 + 0.8 * base), body.a), float4(0.9, 0.93, 0.94, 1.0), foam);
+  float froth = clamp(_Foam * (aux.r + 0.05 * pace * pace), 0.0, 1.0);
+  foam = smoothstep(0.0, 0.45, 0.85 * base + 0.4 * lace - 1.0 + 0.95 * sqrt(froth)) * min(froth * 5.0, 1.0);
+  albedo = lerp(float4(body.rgb * max(2.0 * base, 0.0), body.a), float4(0.9, 0.93, 0.94, 1.0), foam);
 }
 
 float3 surface_glow(float cracks, float embers, float pace, float3 aux) {
-  float warmth = 0.55 * sqrt(pace) + 0.15 * min(aux.g * 4.0, 1.0) + 0.5 * (embers - 0.5) + 0.3 * aux.r;
-  float heat = smoothstep(0.6, 1.75, cracks + warmth);
+  float warmth = 2.0 * _FlowHeat * (pace - 0.4) + 0.15 * min(aux.g * 4.0, 1.0) + embers - 0.5 + 0.3 * aux.r;
+  float heat = smoothstep(0.35, 1.6, cracks + warmth);
   return surface_fire(heat) * _EmissionColor.rgb * (_EmissionStrength * heat);
 }
 
@@ -66,11 +75,15 @@ void flow_surface(float2 uv, float cycles, float3 frames, out float4 albedo, out
   float2 base_uv = surface_tiled(uv, _BaseMap_ST);
   float2 travel = field.xy * _FlowStrength;
   if (_Viscosity > 0.0) {
-    float2 noise = float2(FLOW_READ_LOD(_BaseMap, base_uv, 4.0).r, FLOW_READ_LOD(_BaseMap, base_uv + float2(0.5, 0.5), 4.0).r);
+    float2 noise = float2(FLOW_READ_LOD(_BaseMap, base_uv, 4.0).r,
+                          FLOW_READ_LOD(_BaseMap, base_uv + float2(0.5, 0.5), 4.0).r);
     travel = flow_viscous(travel, noise, _Viscosity);
   }
 
   float3 base = surface_carried(_BaseMap, base_uv, travel, clock);
+  if (_Streak > 0.0 && _Cheap < 0.5) {
+    base = surface_streaked(_BaseMap, base_uv, travel, clock, field.xy / sqrt(pace + 0.01) * _Streak);
+  }
   float3 detail = base;
   float3 embers = base;
   float3 bump;
@@ -88,12 +101,12 @@ void flow_surface(float2 uv, float cycles, float3 frames, out float4 albedo, out
   smoothness = _Smoothness;
 
   if (_UseRamp > 0.5) {
-    float heat = smoothstep(0.2, 0.9, base.r);
+    float heat = smoothstep(0.2, 0.9, base.r + _FlowHeat * (pace - 0.4));
     albedo = float4(_Color.rgb * (1.0 - heat), _Color.a);
     emission = surface_fire(heat) * (heat * heat * _Intensity);
   } else if (_Lava > 0.5) {
     albedo = float4(_Color.rgb * max(detail + base, float3(0.0, 0.0, 0.0)), _Color.a);
-    emission = surface_glow(detail.r, embers.r, pace, aux);
+    emission = surface_glow(detail.r, 0.5 + 0.9 * (base.r - 0.5) + 0.3 * (embers.r - 0.5), pace, aux);
   } else {
     float foam;
     surface_water(base.r, detail.r, pace, aux, albedo, foam);

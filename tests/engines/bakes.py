@@ -1,0 +1,47 @@
+"""What the engine tests share. The environment's FLOWBAKE names the program."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+ODD_NAME = "a \"b\" 'c' <i> #d: %e @name@ {f} \"\"\" река 川\u2028🌊"
+EXTRAS = {"_Haze": 1, "_Swell": 0.1}
+
+
+def run(*command: str | Path, env: dict[str, str] | None = None) -> str:
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
+                          errors="replace", env=env, timeout=300, check=False)
+    if done.returncode != 0:
+        raise AssertionError(f"{command} ended with {done.returncode}:\n{done.stdout}")
+    return done.stdout
+
+
+def bake(folder: Path, engine: str, **keys: Any) -> dict[str, Any]:
+    """Bakes 32 by 16 metres of water that runs north-east, unless `keys` say otherwise. Returns the preset."""
+    job = {
+        "name": "river",
+        "canvas": {"size": [64, 32], "bounds": [0, 0, 32, 16]},
+        "sources": [{"type": "pattern", "kind": "uniform", "velocity": [1.6, 1.2]}],
+        **keys,
+        "output": {"engine": engine, "dir": ".", "preview": False, **keys.get("output", {})},
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "job.flow.json").write_text(json.dumps(job), encoding="utf-8")
+    run(os.environ["FLOWBAKE"], "bake", folder / "job.flow.json")
+    preset: dict[str, Any] = json.loads((folder / f"{job['name']}.material.json").read_text(encoding="utf-8"))
+    return preset
+
+
+class FolderTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def compile_hlsl(self, source: str, stage: str, entry: str, *flags: str) -> None:
+        file = self.folder / "test.hlsl"
+        file.write_text(source, encoding="utf-8")
+        run("glslangValidator", "-D", "-V", "-S", stage, "-e", entry, "--auto-map-bindings", "--auto-map-locations",
+            *flags, "-o", self.folder / "test.spv", file)

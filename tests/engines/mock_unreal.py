@@ -1,0 +1,135 @@
+"""As much of the Unreal Editor's `unreal` module as our script uses. Unknown names, properties and pins are errors."""
+
+from enum import Enum
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+PROPERTIES = {
+    "AssetImportTask": "filename destination_path destination_name automated replace_existing save",
+    "Texture2D": "compression_settings srgb lod_group flip_green_channel address_x address_y never_stream "
+                 "virtual_texture_streaming mip_gen_settings",
+    "Material": "blend_mode translucency_lighting_mode",
+    "MaterialFactoryNew": "",
+    "CustomInput": "input_name",
+    "CustomOutput": "output_name output_type",
+    "MaterialExpressionAppendVector": "",
+    "MaterialExpressionCustom": "description code output_type inputs additional_outputs",
+    "MaterialExpressionScalarParameter": "parameter_name default_value",
+    "MaterialExpressionSceneColor": "input_mode",
+    "MaterialExpressionTextureCoordinate": "",
+    "MaterialExpressionTextureObjectParameter": "parameter_name texture sampler_type",
+    "MaterialExpressionTime": "override_period period",
+    "MaterialExpressionVectorParameter": "parameter_name default_value",
+    "MaterialExpressionVertexNormalWS": "",
+}
+ENUMS = {
+    "BlendMode": "BLEND_TRANSLUCENT",
+    "CustomMaterialOutputType": "CMOT_FLOAT1 CMOT_FLOAT2 CMOT_FLOAT3 CMOT_FLOAT4",
+    "MaterialProperty": "MP_BASE_COLOR MP_EMISSIVE_COLOR MP_NORMAL MP_OPACITY MP_ROUGHNESS MP_WORLD_POSITION_OFFSET",
+    "MaterialSamplerType": "SAMPLERTYPE_COLOR SAMPLERTYPE_LINEAR_COLOR",
+    "MaterialSceneAttributeInputMode": "OFFSET_FRACTION",
+    "TextureAddress": "TA_CLAMP TA_WRAP",
+    "TextureCompressionSettings": "TC_DEFAULT TC_EDITOR_ICON TC_GRAYSCALE TC_HDR TC_MASKS TC_NORMALMAP "
+                                  "TC_VECTOR_DISPLACEMENTMAP",
+    "TextureGroup": "TEXTUREGROUP_WORLD",
+    "TextureMipGenSettings": "TMGS_NO_MIPMAPS TMGS_SIMPLE_AVERAGE",
+    "TranslucencyLightingMode": "TLM_SURFACE_PER_PIXEL_LIGHTING",
+}
+
+
+class Thing:
+    """An asset, a node or a struct."""
+
+    def __init__(self, kind: str, path: str = "") -> None:
+        self.kind = kind
+        self.path = path
+        self.values: dict[str, Any] = {"srgb": True, "compression_settings": None} if kind == "Texture2D" else {}
+        self.links: dict[str, Thing] = {}
+        self.nodes: list[Thing] = []
+        self.saved = False
+
+    def set_editor_property(self, name: str, value: Any) -> None:
+        assert name in PROPERTIES[self.kind].split(), f"{self.kind} has no {name}"
+        self.values[name] = value
+        self.saved = False
+
+    def get_editor_property(self, name: str) -> Any:
+        return self.values[name]
+
+    def get_path_name(self) -> str:
+        return self.path
+
+    def input_pins(self) -> list[str]:
+        fixed = {"MaterialExpressionAppendVector": ["A", "B"], "MaterialExpressionSceneColor": [""]}
+        return fixed.get(self.kind, [pin.values["input_name"] for pin in self.values.get("inputs", [])])
+
+    def output_pins(self) -> list[str]:
+        if self.kind == "MaterialExpressionVectorParameter":
+            return ["", "R", "G", "B", "A"]
+        return ["", *(pin.values["output_name"] for pin in self.values.get("additional_outputs", []))]
+
+
+class Editor:
+    """Stands for each of the editor's libraries."""
+
+    def __init__(self) -> None:
+        white = Thing("Texture2D", "/Engine/EngineResources/WhiteSquareTexture")
+        self.assets = {white.path: white}
+
+    def module(self) -> ModuleType:
+        unreal = ModuleType("unreal")
+        vars(unreal).update({kind: lambda kind=kind: Thing(kind) for kind in PROPERTIES})
+        make_enum: Any = Enum
+        vars(unreal).update({kind: make_enum(kind, names) for kind, names in ENUMS.items()})
+        vars(unreal).update(EditorAssetLibrary=self, MaterialEditingLibrary=self, AssetToolsHelpers=self,
+                            LinearColor=lambda r, g, b, a: [r, g, b, a], log=lambda text: None)
+        return unreal
+
+    def add(self, kind: str, folder: str, name: str) -> Thing:
+        assert not set(folder + name) & set("\"' ,.:|&!~@#(){}[]=;^%$`*?<>\\"), f"{folder}/{name} is no asset's name"
+        return self.assets.setdefault(f"{folder}/{name}", Thing(kind, f"{folder}/{name}"))
+
+    def get_asset_tools(self) -> "Editor":
+        return self
+
+    def import_asset_tasks(self, tasks: list[Thing]) -> None:
+        for task in (task.values for task in tasks):
+            assert Path(task["filename"]).is_file()
+            self.add("Texture2D", task["destination_path"], task["destination_name"]).values["file"] = task["filename"]
+
+    def create_asset(self, name: str, folder: str, kind: Any, factory: Thing) -> Thing:
+        assert factory.kind == "MaterialFactoryNew" and not self.does_asset_exist(f"{folder}/{name}")
+        return self.add(kind().kind, folder, name)
+
+    def does_asset_exist(self, path: str) -> bool:
+        return path in self.assets
+
+    def load_asset(self, path: str) -> Thing | None:
+        return self.assets.get(path)
+
+    def save_loaded_asset(self, asset: Thing) -> None:
+        asset.saved = True
+
+    def create_material_expression(self, material: Thing, kind: Any, x: int, y: int) -> Thing:
+        assert isinstance(x, int) and isinstance(y, int)
+        material.nodes.append(kind())
+        return material.nodes[-1]
+
+    def get_num_material_expressions(self, material: Thing) -> int:
+        return len(material.nodes)
+
+    def delete_all_material_expressions(self, material: Thing) -> None:
+        material.nodes.clear()
+
+    def connect_material_expressions(self, source: Thing, output: str, target: Thing, name: str) -> bool:
+        target.links[name] = source
+        return output in source.output_pins() and name in target.input_pins()
+
+    def connect_material_property(self, source: Thing, output: str, pin: Enum) -> bool:
+        next(asset for asset in self.assets.values() if source in asset.nodes).links[pin.name] = source
+        return output in source.output_pins()
+
+    def recompile_material(self, material: Thing) -> None:
+        for node in material.nodes:
+            assert sorted(node.links) == sorted(node.input_pins()), f"{node.kind} has a loose input"

@@ -1,0 +1,142 @@
+"""Godot 3's editor imports the exported files, and its renderer plays them."""
+
+import json
+import os
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bakes import EXTRAS, ODD_NAME, bake, run
+
+Picture = NDArray[np.float64]
+
+FPS = 5
+PIXELS_A_METRE = 16
+NORTH_WEST = {"polygon": [[-9, 8], [16, 8], [16, 25], [-9, 25]]}
+FRAMES = [(2, 0), (2, 0), (0, 2), (0, 2), (-1.2, -1.6), (-1.2, -1.6)]
+JOBS: dict[str, dict[str, Any]] = {
+    "water": {},
+    "lava": {"material": {"look": "lava"}},
+    "ramp": {"material": {"look": "lava-ramp"}},
+    # Godot's importer mangles double quotes.
+    "extras": {"name": ODD_NAME.replace('"', ""), "material": {"properties": {**EXTRAS, "_Cheap": 1}}},
+    "turned": {"output": {"layout": "direction-speed", "flip_red": True, "swap_red_green": True},
+               "finish": {"max_speed": 3}},
+    "corner": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [1, 0], "banks": NORTH_WEST}]},
+    "book": {"sources": [{"type": "sim", "path": "../frame_####.fga", "axes": "z-up", "project": "average",
+                          "time": "flipbook", "fps": 1}], "output": {"flipbook": {"columns": 2}}},
+    "still": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [0, 0]}]},
+}
+# The name of each film, its job, and the parameters that a script sets.
+SHOTS: dict[str, tuple[str, dict[str, float]]] = {
+    **{name: (name, {}) for name in JOBS},
+    "still": ("still", {"_Mode": 1, "_Jump": 0}),
+    **{f"book{frame}{part}": ("book", {"_TimeScale": 0, "_Phase": frame + 0.3 + part / FPS})
+       for frame in (0, 2, 4) for part in (0, 1)},
+    "codes": ("water", {"_Mode": 0}),
+    "start": ("water", {"_TimeScale": 0, "_Phase": 0}),
+    "driven": ("water", {"_TimeScale": 0, "_Phase": 1 / FPS}),
+    "wrapped": ("water", {"_TimeScale": 0, "_Phase": 3600}),
+}
+
+
+def make_project(project: Path) -> None:
+    plugin = project / "addons" / "import"
+    plugin.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("import_and_quit.gd"), plugin)
+    shutil.copy(Path(__file__).with_name("film.gd"), project)
+    (plugin / "plugin.cfg").write_text(
+        '[plugin]\nname="import"\ndescription=""\nauthor=""\nversion="1"\nscript="import_and_quit.gd"\n')
+    (project / "project.godot").write_text(
+        'config_version=4\n[display]\nwindow/size/width=64\nwindow/size/height=64\n'
+        '[editor_plugins]\nenabled=PoolStringArray("import")\n')
+    shots = [{"material": f"res://any/where/{job}/{JOBS[job].get('name', 'river')}.tres", "parameters": parameters,
+              "film": str(project / f"{name}.rgb")} for name, (job, parameters) in SHOTS.items()]
+    (project / "shots.json").write_text(json.dumps(shots, ensure_ascii=False), encoding="utf-8")
+
+
+def godot(home: Path, *arguments: str) -> str:
+    folders = {f"XDG_{kind}_HOME": str(home) for kind in ("CONFIG", "DATA", "CACHE")}
+    return run("xvfb-run", "-a", "timeout", "240", "godot3", "--audio-driver", "Dummy", "--path", home / "project",
+               *arguments, env={**os.environ, **folders, "LC_ALL": "C.UTF-8"})
+
+
+def velocity(before: Picture, after: Picture) -> Picture:
+    """East and north in m/s, from the peak of the pictures' correlation."""
+    window = np.outer(np.hanning(before.shape[0]), np.hanning(before.shape[1]))
+    first, second = (np.fft.fft2((grey - grey.mean()) * window) for grey in (before.sum(2), after.sum(2)))
+    product = second * first.conj()
+    match = np.fft.fftshift(np.fft.ifft2(product / np.sqrt(np.abs(product) + 1e-9)).real)
+    row, column = (int(i) for i in np.unravel_index(match.argmax(), match.shape))
+
+    def summit(line: Picture, at: int) -> float:
+        low, middle, high = line[at - 1:at + 2]
+        return float(at - len(line) // 2 + 0.5 * (low - high) / (low - 2 * middle + high))
+
+    return np.array([summit(match[row], column), -summit(match[:, column], row)]) * FPS / PIXELS_A_METRE
+
+
+class Godot3(unittest.TestCase):
+    films: dict[str, Picture]
+    log: str
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        home = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        project = home / "project"
+        (home / "baked").mkdir()
+        for number, (east, north) in enumerate(FRAMES):
+            (home / "baked" / f"frame_{number:04}.fga").write_text("8,4,2,0,0,0,32,16,8," + f"{east},{north},0," * 64)
+        for name, keys in JOBS.items():
+            bake(home / "baked" / name, "godot3", **keys)
+        shutil.move(home / "baked", project / "any" / "where")
+        make_project(project)
+        # The editor starts far sooner on the simpler renderer, and imports the same.
+        godot(home, "--editor", "--video-driver", "GLES2")
+        cls.log = godot(home, "--fixed-fps", str(FPS), "-s", "film.gd")
+        cls.films = {name: np.fromfile(project / f"{name}.rgb", np.uint8).reshape(2, 256, 512, 3).astype(np.float64)
+                     for name in SHOTS}
+
+    def assert_moves(self, before: Picture, after: Picture, east: float, north: float) -> None:
+        found = velocity(before, after)
+        self.assertLess(np.hypot(found[0] - east, found[1] - north), 0.05 * np.hypot(east, north), found)
+
+    def test_everything_loads(self) -> None:
+        self.assertNotRegex(self.log, r"(?i)shader error|compilation failed|failed loading|parse error")
+
+    def test_the_pattern_moves_at_the_baked_velocity(self) -> None:
+        for name in ("water", "lava", "ramp", "extras", "turned"):
+            with self.subTest(name):
+                self.assert_moves(self.films[name][0], self.films[name][1], 1.6, 1.2)
+
+    def test_a_flipbook_plays_its_frames_in_order(self) -> None:
+        for frame in (0, 2, 4):
+            with self.subTest(frame):
+                self.assert_moves(self.films[f"book{frame}0"][0], self.films[f"book{frame}1"][0], *FRAMES[frame])
+
+    def test_the_codes_survive_the_import(self) -> None:
+        # The view of the flowmap raises it to the power 2.2, and the screen then encodes that as sRGB.
+        light = ((self.films["codes"][0, 128, 256] / 255 + 0.055) / 1.055) ** 2.4
+        np.testing.assert_allclose(255 * light ** (1 / 2.2), [128 + 0.8 * 127, 128 - 0.6 * 127, 255], atol=1.5)
+
+    def test_north_is_minus_z_and_land_is_clear(self) -> None:
+        brightest = self.films["corner"][0].max(axis=2)
+        self.assertGreater(brightest[:110, :240].min(), 20)
+        self.assertEqual(brightest[146:].max(), 0)
+        self.assertEqual(brightest[:, 274:].max(), 0)
+
+    def test_still_water_does_not_creep(self) -> None:
+        self.assertGreater(self.films["still"][0, :, :, 2].std(), 1)
+        np.testing.assert_array_equal(self.films["still"][0], self.films["still"][1])
+
+    def test_a_script_can_drive_the_time(self) -> None:
+        np.testing.assert_array_equal(self.films["start"][0], self.films["start"][1])
+        self.assert_moves(self.films["start"][0], self.films["driven"][0], 1.6, 1.2)
+
+    def test_nothing_jumps_when_the_clock_wraps(self) -> None:
+        self.assertLess(np.abs(self.films["wrapped"][0] - self.films["start"][0]).mean(), 0.1)

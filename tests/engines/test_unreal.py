@@ -1,0 +1,87 @@
+"""The Unreal script, run against a mock of the editor, and its Custom nodes compiled as Unreal would wrap them."""
+
+import runpy
+import sys
+from pathlib import Path
+from unittest import mock
+
+from bakes import EXTRAS, ODD_NAME, FolderTest, bake
+from mock_unreal import Editor, Thing
+
+TYPES = {"TextureCoordinate": "float2", "Time": "float", "ScalarParameter": "float", "AppendVector": "float4",
+         "VertexNormalWS": "float3", "SceneColor": "float3", "TextureObjectParameter": "Texture2D"}
+LIBRARY = """
+float4 Texture2DSample(Texture2D map, SamplerState state, float2 uv) { return map.Sample(state, uv); }
+float4 Texture2DSampleLevel(Texture2D map, SamplerState state, float2 uv, float level) {
+  return map.SampleLevel(state, uv, level);
+}
+"""
+
+
+def as_shader(node: Thing) -> str:
+    def type_of(thing: Thing) -> str:
+        return "float" + str(thing.values["output_type"].name)[-1].strip("1")
+
+    source = LIBRARY
+    for name, link in node.links.items():
+        kind = TYPES[link.kind.removeprefix("MaterialExpression")]
+        source += f"{kind} {name};\n" + (f"SamplerState {name}Sampler;\n" if kind == "Texture2D" else "")
+    for output in node.values["additional_outputs"]:
+        source += f"static {type_of(output)} {output.values['output_name']};\n"
+    # glslang loses a function's type after a local struct's methods, so the structs go outside.
+    structs, _, body = str(node.values["code"]).rpartition("};\n")
+    source += f"{structs}}};\n{type_of(node)} custom() {{\n{body}\n}}\n"
+    return source + "float4 main() : SV_Target { return custom().xyxy; }\n"
+
+
+class Unreal(FolderTest):
+    def run_script(self, editor: Editor, name: str = "river") -> Thing:
+        with mock.patch.dict(sys.modules, unreal=editor.module()):
+            runpy.run_path(str(self.folder / f"{name}_unreal.py"))
+        (material,) = (asset for asset in editor.assets.values() if asset.kind == "Material")
+        return material
+
+    def test_the_material_holds_the_preset(self) -> None:
+        editor = Editor()
+        own = editor.add("Texture2D", "/Game/Art", "Rock")
+        preset = bake(self.folder, "unreal", name=ODD_NAME,
+                      material={"properties": {"_MainTex": own.path, "_Color": [0.5, 0, 1, 0.5]}})
+        material = self.run_script(editor, ODD_NAME)
+        self.assertTrue(material.saved)
+        self.assertEqual(len(material.links), 6)
+        values = {node.values.get("parameter_name"): node.values for node in material.nodes}
+        for name in ("_FlowStrength", "_Speed", "_BaseMap_ST"):
+            self.assertEqual(values[name]["default_value"], preset["properties"][name])
+        # Green and V both point south.
+        self.assertEqual(values["_FlowAxes"]["default_value"], [1, 0, 0, 1])
+        self.assertEqual([round(part, 3) for part in values["_Color"]["default_value"]], [0.214, 0, 1, 0.5])
+        self.assertIs(values["_MainTex"]["texture"], own)
+
+        flow = values["_FlowMap"]["texture"]
+        self.assertTrue(flow.saved)
+        self.assertEqual(Path(flow.values["file"]).name, f"{ODD_NAME}_flow.png")
+        self.assertIs(flow.values["srgb"], False)
+        self.assertEqual(flow.values["compression_settings"].name, "TC_VECTOR_DISPLACEMENTMAP")
+        self.assertEqual(values["_FlowMap"]["sampler_type"].name, "SAMPLERTYPE_LINEAR_COLOR")
+
+    def test_a_second_run_updates_in_place(self) -> None:
+        bake(self.folder, "unreal")
+        editor = Editor()
+        material = self.run_script(editor)
+        counts = len(material.nodes), len(editor.assets)
+        self.assertIs(self.run_script(editor), material)
+        self.assertEqual((len(material.nodes), len(editor.assets)), counts)
+
+    def test_a_missing_texture_is_named(self) -> None:
+        bake(self.folder, "unreal")
+        (self.folder / "river_aux.png").unlink()
+        with self.assertRaisesRegex(RuntimeError, "river_aux.png: not found"):
+            self.run_script(Editor())
+
+    def test_the_custom_nodes_compile(self) -> None:
+        for properties, count in (({}, 2), (EXTRAS, 3)):
+            bake(self.folder, "unreal", material={"properties": properties})
+            nodes = [node for node in self.run_script(Editor()).nodes if node.kind == "MaterialExpressionCustom"]
+            self.assertEqual(len(nodes), count)
+            for node in nodes:
+                self.compile_hlsl(as_shader(node), "frag", "main")
