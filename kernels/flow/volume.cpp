@@ -14,9 +14,10 @@ double cofactor(const Affine3& map, int row, int column) {
 
 bool all_finite(const float* values, int count) {
   constexpr uint32_t kExponent = 0x7f800000;
+  constexpr uint32_t kLowestBit = 0x00800000;
   uint32_t found = 0;  // with no branch, so that the loop is vectorised
-  for (int i = 0; i < count; ++i) found |= (std::bit_cast<uint32_t>(values[i]) & kExponent) == kExponent ? 1 : 0;
-  return found == 0;
+  for (int i = 0; i < count; ++i) found |= (std::bit_cast<uint32_t>(values[i]) & kExponent) + kLowestBit;
+  return found >> 31 == 0;  // only a full exponent carries
 }
 
 }  // namespace

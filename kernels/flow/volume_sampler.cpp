@@ -1,6 +1,7 @@
 #include "kernels/flow/volume_sampler.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace flowbake {
 namespace {
@@ -36,15 +37,14 @@ VolumeSampler::VolumeSampler(const VolumeChannel& channel)
     : channel_(channel), to_volume_(channel.to_lattice.inverse()), same_steps_(has_unit_steps(to_volume_)) {}
 
 void VolumeSampler::sample(Index3 block, BlockSamples& out) {
-  out.sum.fill(0);
-  out.cover.fill(0);
   const Box centres = centres_of(block);
-  if (!gather(centres.through(to_volume_))) return;
-  if (same_steps_) {
+  const bool found = gather(centres.through(to_volume_));
+  if (found && same_steps_) {
     sample_shifted(centres.low, out);
-  } else {
-    sample_anyhow(centres.low, out);
+    return;
   }
+  out = {};
+  if (found) sample_anyhow(centres.low, out);
 }
 
 bool VolumeSampler::gather(const Box& box) {
@@ -56,8 +56,8 @@ bool VolumeSampler::gather(const Box& box) {
                            : ceiling_of(box.high[i]) + margin;
   }
   strides_ = {(high_[1] - low_[1] + 1) * (high_[2] - low_[2] + 1), high_[2] - low_[2] + 1, 1};
-  values_.assign(static_cast<size_t>(high_[0] - low_[0] + 1) * strides_[0], 0);
-  active_.assign(values_.size(), 0);
+  copy_.resize(static_cast<size_t>(high_[0] - low_[0] + 1) * strides_[0]);
+  std::memset(copy_.data(), 0, copy_.size() * sizeof(Voxel));
   bool found = false;
   for_each_index(Block::holding(low_), Block::holding(high_), [&](Index3 index) {
     const auto entry = channel_.volume->blocks.find(index);
@@ -80,15 +80,16 @@ void VolumeSampler::copy_block(const Block& block, Index3 index) {
   for (int x = from[0]; x <= to[0]; ++x) {
     for (int y = from[1]; y <= to[1]; ++y) {
       const int offset = Block::offset_of({x, y, from[2]});
-      const uint64_t bits = block.active[offset >> 6] >> (offset & 63);
+      const uint64_t bits = block.active[offset >> 6] >> (offset & 63) & ((1U << count) - 1);
+      if (bits == 0) continue;
       const float* source = block.values + offset * components + channel_.component;
-      const int start = (x - low_[0]) * strides_[0] + (y - low_[1]) * strides_[1] + from[2] - low_[2];
-      float* values = &values_[start];
-      float* active = &active_[start];
+      Voxel* row = &copy_[(x - low_[0]) * strides_[0] + (y - low_[1]) * strides_[1] + from[2] - low_[2]];
+      if (bits == 0xff) {
+        for (int z = 0; z < kBlockSide; ++z) row[z] = {source[z * components], 1};
+        continue;
+      }
       for (int z = 0; z < count; ++z) {
-        if ((bits >> z & 1) == 0) continue;
-        values[z] = source[z * components];
-        active[z] = 1;
+        if ((bits >> z & 1) != 0) row[z] = {source[z * components], 1};
       }
     }
   }
@@ -118,37 +119,46 @@ void VolumeSampler::sample_shifted(Vector3 first, BlockSamples& out) const {
   const Box box = Box{first, {first[0] + 7, first[1] + 7, first[2] + 7}}.through(to_volume_);
   Vector3 at{};
   Index3 steps{};
+  int corner = 0;
   for (int i = 0; i < 3; ++i) {
     at[i] = high_[i] - low_[i] < kBlockSide ? low_[i] : box.low[i];
     for (int axis = 0; axis < 3; ++axis) {
       const auto sign = static_cast<int>(std::lround(to_volume_.rows[i][axis]));
       steps[axis] += sign * strides_[i];
-      if (sign < 0) at[i] += kBlockSide - 1;
+      if (sign < 0) corner += (kBlockSide - 1) * strides_[i];
     }
   }
+  // Blended where the copy is contiguous, and so in vectors, before the one pass that turns it.
+  const int length = (kBlockSide - 1) * (strides_[0] + strides_[1] + 1) + 1;
+  std::array<Voxel, (kBlockSide + 1) * (kBlockSide + 1) * (kBlockSide + 1)> blended;
+  const Voxel* source = copy_.data();
   for_each_tap(at, [&](int start, float weight) {
-    for (int column = 0; column < kBlockSide * kBlockSide; ++column) {
-      const int from = start + (column >> 3) * steps[0] + (column & 7) * steps[1];
-      std::array<float, kBlockSide> values;
-      std::array<float, kBlockSide> active;
-      for (int z = 0; z < kBlockSide; ++z) {
-        values[z] = values_[from + z * steps[2]];
-        active[z] = active_[from + z * steps[2]];
-      }
-      for (int z = 0; z < kBlockSide; ++z) {
-        out.sum[column * kBlockSide + z] += weight * values[z];
-        out.cover[column * kBlockSide + z] += weight * active[z];
+    if (weight == 1) return;
+    const Voxel* from = &copy_[start];
+    if (source != blended.data()) {
+      for (int i = 0; i < length; ++i) blended[i] = {weight * from[i].value, weight * from[i].active};
+    } else {
+      for (int i = 0; i < length; ++i) {
+        blended[i] = {blended[i].value + weight * from[i].value, blended[i].active + weight * from[i].active};
       }
     }
+    source = blended.data();
   });
+  for (int column = 0; column < kBlockSide * kBlockSide; ++column) {
+    const Voxel* from = source + corner + (column >> 3) * steps[0] + (column & 7) * steps[1];
+    for (int z = 0; z < kBlockSide; ++z) {
+      out.sum[column * kBlockSide + z] = from[z * steps[2]].value;
+      out.cover[column * kBlockSide + z] = from[z * steps[2]].active;
+    }
+  }
 }
 
 void VolumeSampler::sample_anyhow(Vector3 first, BlockSamples& out) const {
   for (int i = 0; i < kBlockVoxels; ++i) {
     const Vector3 at = to_volume_({first[0] + (i >> 6), first[1] + (i >> 3 & 7), first[2] + (i & 7)});
     for_each_tap(at, [&](int from, float weight) {
-      out.sum[i] += weight * values_[from];
-      out.cover[i] += weight * active_[from];
+      out.sum[i] += weight * copy_[from].value;
+      out.cover[i] += weight * copy_[from].active;
     });
   }
 }

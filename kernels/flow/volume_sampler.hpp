@@ -31,6 +31,11 @@ class VolumeSampler {
   void sample(Index3 block, BlockSamples& out);
 
  private:
+  struct Voxel {
+    float value;   // 0 if it is inactive
+    float active;  // 1 or 0
+  };
+
   bool gather(const Box& box);
   void copy_block(const Block& block, Index3 index);
   void sample_shifted(Vector3 first, BlockSamples& out) const;
@@ -45,8 +50,7 @@ class VolumeSampler {
   Index3 low_{};
   Index3 high_{};
   Index3 strides_{};
-  std::vector<float> values_;
-  std::vector<float> active_;
+  std::vector<Voxel> copy_;
 };
 
 /// Appends the blocks of the lattice that hold a cell within the channel's blocks. Some may repeat.
