@@ -4,9 +4,8 @@
 #include "bake/write/engine_files.hpp"
 #include "bake/write/field_tiff.hpp"
 #include "bake/write/finish_settings.hpp"
-#include "bake/write/png.hpp"
 #include "bake/write/preset.hpp"
-#include "bake/write/preview/still.hpp"
+#include "bake/write/preview/previews.hpp"
 #include "bake/write/textures.hpp"
 
 namespace flowbake {
@@ -79,7 +78,7 @@ std::vector<std::filesystem::path> complete(const Job& job, const Look& look, co
   stop_if_warned(job, strict, log);
   if (job.settings["output"]["preview"].flag()) {
     log.stage("preview");
-    outputs.write(job.name + "_preview.png", encode_png(draw_still(delivery.finished, look, job.name)));
+    write_previews(delivery, look, textures, outputs);
   }
   std::vector<std::filesystem::path> written = outputs.commit();
   log.stage("");

@@ -23,9 +23,7 @@ std::string flow_png(const Delivery& delivery, const FinishedField& image) {
 }
 
 std::string aux_png(const Delivery& delivery, const FinishedField& image) {
-  // The phase must change slowly beside the pattern, or it distorts it.
-  constexpr double kNoiseTiles = 2;
-  const double metres = kNoiseTiles * delivery.material.tile_size;
+  const double metres = phase_noise_metres(delivery.material);
   return encode_png(delivery.flipbook ? encode_atlas_aux(image, *delivery.flipbook, metres)
                                       : encode_aux(image, metres));
 }
