@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: scripts/lint.sh [FILE...]
-# Runs clang-format, clang-tidy, shellcheck and mypy on the given files, or on the whole project.
+# Runs clang-format, clang-tidy, shellcheck, mypy and tsc on the given files, or on the whole project.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 files=()
@@ -15,13 +15,14 @@ if (($# == 0)); then
   mapfile -t files <<<"$listing"
 fi
 
-cpp=() sources=() shell=() python=()
+cpp=() sources=() shell=() python=() javascript=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case "$file:$(head -n 1 "$file" | tr -d '\0')" in
     *.cpp:*) cpp+=("$file") sources+=("$file") ;;
     *.hpp:*) cpp+=("$file") ;;
     *:'#!'*sh) shell+=("$file") ;;
+    *.js:* | *.ts:*) javascript+=("$file") ;;
     *.py:* | *:'#!'*python3) python+=("$file") ;;
   esac
 done
@@ -33,9 +34,15 @@ tidy() {
     --extra-arg=-fno-caret-diagnostics
 }
 
+# The page's scripts share their names, so tsc always reads them all.
+check_javascript() {
+  scripts/install-node-packages.sh && tests/render/node_modules/.bin/tsc --checkJs --strict -p tests/render
+}
+
 status=0
 ((${#cpp[@]} == 0)) || clang-format-19 --dry-run --Werror "${cpp[@]}" || status=1
 ((${#shell[@]} == 0)) || shellcheck "${shell[@]}" || status=1
 ((${#python[@]} == 0)) || mypy --strict --scripts-are-modules "${python[@]}" || status=1
+((${#javascript[@]} == 0)) || check_javascript || status=1
 ((${#sources[@]} == 0)) || tidy "${sources[@]}" || status=1
 exit "$status"

@@ -30,3 +30,4 @@ endforeach()
 add_test_group(real_data "[data]~[.]")
 
 add_subdirectory(engines)
+add_subdirectory(render)

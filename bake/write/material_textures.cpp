@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "bake/write/png.hpp"
 #include "bake/write/preview/picture.hpp"
 #include "kernels/image/noise.hpp"
+#include "kernels/portable_math.hpp"
 
 namespace flowbake {
 namespace {
@@ -16,34 +18,43 @@ int wrapped(int index, int period) { return (index % period + period) % period; 
 
 uint8_t to_code(float share) { return static_cast<uint8_t>(std::lround(saturate(share) * 255)); }
 
-/// Shifts and scales an image to a mean of 0 and a deviation of 1.
-void standardise(Grid<float>& image) {
-  double sum = 0;
-  double squares = 0;
-  for (const double value : image.cells()) {
-    sum += value;
-    squares += value * value;
-  }
-  const double mean = sum / static_cast<double>(image.size());
-  const double deviation = std::sqrt(squares / static_cast<double>(image.size()) - mean * mean);
-  for (float& value : image.cells()) value = static_cast<float>((value - mean) / deviation);
-}
+/// Waves to a tile.
+struct Band {
+  double strongest = 1;
+  int finest = 1;
+  double falloff = 1;  // the power of the frequency by which finer waves weaken
+};
 
-/// Octaves from `coarsest` knots a side to 128, each `gain` times as strong as the last. Each is shifted, and their
-/// sizes share few factors, so that no lattice shows.
-Grid<float> fractal_noise(int coarsest, float gain, uint32_t seed) {
+/// A sum of waves, with a mean of 0 and a deviation of 1. Only their phases are random. Random strengths would make
+/// the pattern resemble itself at some offsets, and two layers at such an offset would pulse as they cross-fade.
+Grid<float> wave_noise(Band band, uint32_t seed) {
+  std::array<float, kSide> cosines{};
+  for (int i = 0; i < kSide; ++i) cosines[i] = static_cast<float>(portable::cos(2 * std::numbers::pi * i / kSide));
+  const auto cosine = [&](int steps) { return cosines[static_cast<unsigned>(steps) % kSide]; };
+  const auto sine = [&](int steps) { return cosine(steps - kSide / 4); };
+
   Grid<float> image(kSide, kSide, 0);
-  std::vector<float> row(kSide);
-  float strength = 1;
-  for (int knots = coarsest; knots <= 128; knots = knots * 3 / 2 + 1) {
-    const TilingNoise noise(kSide, kSide, knots, knots, seed + knots);
-    for (int y = 0; y < kSide; ++y) {
-      noise.row(y + 7 * knots, row.data());
-      for (int x = 0; x < kSide; ++x) image(x, y) += strength * row[(x + 11 * knots) % kSide];
+  double power = 0;
+  for (int down = 0; down < band.finest; ++down) {
+    std::array<float, kSide> even{};  // along a row, the strengths of this frequency's cosine and sine in Y
+    std::array<float, kSide> odd{};
+    for (int across = down == 0 ? 1 : 1 - band.finest; across < band.finest; ++across) {
+      const double squared = down * down + across * across;
+      const double relative = squared / (band.strongest * band.strongest);
+      const double taper = std::max(0.0, 1 - squared / (band.finest * band.finest));
+      const auto strength = static_cast<float>(taper * relative / portable::pow(1 + relative, 1 + band.falloff / 2));
+      const auto phase = static_cast<int>(kSide * hash_to_unit(down, across, seed));
+      power += strength * strength / 2;
+      for (int x = 0; x < kSide; ++x) {
+        even[x] += strength * cosine(across * x + phase);
+        odd[x] += strength * sine(across * x + phase);
+      }
     }
-    strength *= gain;
+    for (int y = 0; y < kSide; ++y) {
+      for (int x = 0; x < kSide; ++x) image(x, y) += even[x] * cosine(down * y) - odd[x] * sine(down * y);
+    }
   }
-  standardise(image);
+  for (float& value : image.cells()) value /= static_cast<float>(std::sqrt(power));
   return image;
 }
 
@@ -77,29 +88,8 @@ std::string square_png(const Texel& texel) {
 
 Rgb grey(float share) { return {to_code(share), to_code(share), to_code(share)}; }
 
-/// Removes the broad patches by which the eye finds a pattern's repeats.
-void even_out(Grid<float>& image) {
-  constexpr int kReach = 18;
-  Grid<float> blurred = image.clone();
-  for (int pass = 0; pass < 4; ++pass) {
-    Grid<float> turned(kSide, kSide);
-    for (int y = 0; y < kSide; ++y) {
-      float sum = 0;
-      for (int x = -kReach; x <= kReach; ++x) sum += blurred(wrapped(x, kSide), y);
-      for (int x = 0; x < kSide; ++x) {
-        turned(y, x) = sum / (2 * kReach + 1);
-        sum += blurred((x + kReach + 1) % kSide, y) - blurred(wrapped(x - kReach, kSide), y);
-      }
-    }
-    blurred = std::move(turned);
-  }
-  for (size_t i = 0; i < image.size(); ++i) image[i] -= blurred[i];
-  standardise(image);
-}
-
 std::string noise_png() {
-  Grid<float> noise = fractal_noise(11, 0.76F, 100);
-  even_out(noise);
+  const Grid<float> noise = wave_noise({5, 64, 1.55}, 1);
   return square_png([&](int x, int y) {
     const float value = noise(x, y);
     return grey(0.5F + 0.16F * value / std::sqrt(1 + 0.1F * value * value));
@@ -108,8 +98,8 @@ std::string noise_png() {
 
 /// A bright, crooked net: the cracks in a crust, or the lace of foam.
 std::string cells_png() {
-  const Grid<float> across = fractal_noise(7, 0.62F, 200);
-  const Grid<float> down = fractal_noise(7, 0.62F, 300);
+  const Grid<float> across = wave_noise({3, 32, 2}, 2);
+  const Grid<float> down = wave_noise({3, 32, 2}, 3);
   return square_png([&](int x, int y) {
     const Point at = Point{x + 3.0 * across(x, y), y + 3.0 * down(x, y)} * (1.0 / kSide);
     const auto net = [&](int cells) { return 1 / (1 + 5 * border_distance(at * cells, cells)); };
@@ -119,11 +109,11 @@ std::string cells_png() {
 
 /// Green is up in the image, as OpenGL, Unity and Godot expect.
 std::string normal_png() {
-  const Grid<float> heights = fractal_noise(8, 0.55F, 400);
+  const Grid<float> heights = wave_noise({4, 48, 2.4}, 4);
   return square_png([&](int x, int y) {
     const auto height = [&](int dx, int dy) { return heights(wrapped(x + dx, kSide), wrapped(y + dy, kSide)); };
-    const float right = 1.9F * (height(-1, 0) - height(1, 0));
-    const float up = 1.9F * (height(0, 1) - height(0, -1));
+    const float right = 1.4F * (height(-1, 0) - height(1, 0));
+    const float up = 1.4F * (height(0, 1) - height(0, -1));
     const float half = 0.5F / std::sqrt(1 + right * right + up * up);
     return Rgb{to_code(0.5F + half * right), to_code(0.5F + half * up), to_code(0.5F + half)};
   });

@@ -93,11 +93,11 @@ vec3 surface_fire(float heat) {
   return textureLod(_RampTex, vec2(clamp(heat, 0.004, 0.996), 0.5), 0.0).rgb;
 }
 
-// Fast water is rougher, and foam gathers on the pattern's ridges before it fills the hollows.
-void surface_water(float base, float lace, float pace, vec3 aux, out vec4 albedo, out float foam) {
+// Foam gathers on the pattern's ridges before it fills the hollows.
+void surface_water(float base, float lace, vec3 aux, out vec4 albedo, out float foam) {
   float shallow = exp(-4.5 * aux.g);
   vec4 body = mix(_Color, _ShallowColor, shallow);
-  float froth = clamp(_Foam * (aux.r + 0.05 * pace * pace), 0.0, 1.0);
+  float froth = clamp(_Foam * aux.r, 0.0, 1.0);
   foam = smoothstep(0.0, 0.45, 0.85 * base + 0.4 * lace - 1.0 + 0.95 * sqrt(froth)) * min(froth * 5.0, 1.0);
   albedo = mix(vec4(body.rgb * max(2.0 * base, 0.0), body.a), vec4(0.9, 0.93, 0.94, 1.0), foam);
 }
@@ -162,7 +162,7 @@ void flow_surface(vec2 uv, float cycles, vec3 frames, out vec4 albedo, out vec3 
     emission = surface_glow(detail.r, 0.5 + 0.9 * (base.r - 0.5) + 0.3 * (embers.r - 0.5), pace, aux);
   } else {
     float foam;
-    surface_water(base.r, detail.r, pace, aux, albedo, foam);
+    surface_water(base.r, detail.r, aux, albedo, foam);
     smoothness *= 1.0 - 0.7 * foam;
   }
   albedo.rgb *= texture(_MainTex, surface_tiled(uv, _MainTex_ST)).rgb * texture(_OcclusionMap, uv).r;

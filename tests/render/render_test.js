@@ -1,0 +1,8 @@
+// Run with `node tests/render/render_test.js`. One process, so that the browser starts once.
+
+import { after } from "node:test";
+import { cleanUp } from "./support.js";
+import "./preview.js";
+import "./three_export.js";
+
+after(cleanUp);
