@@ -14,6 +14,7 @@ func _initialize():
 	plane.mesh = PlaneMesh.new()
 	plane.mesh.size = SIZE
 	view.add_child(plane)
+	yield(VisualServer, "frame_post_draw")
 	for shot in shots:
 		var material = load(shot.material)
 		if material == null:
@@ -22,7 +23,6 @@ func _initialize():
 		for name in shot.parameters:
 			material.set_shader_param(name, shot.parameters[name])
 		plane.material_override = material
-		yield(VisualServer, "frame_post_draw")
 		file.open(shot.film, File.WRITE)
 		for _frame in 2:
 			yield(VisualServer, "frame_post_draw")

@@ -54,6 +54,7 @@ def make_project(project: Path) -> None:
         '[plugin]\nname="import"\ndescription=""\nauthor=""\nversion="1"\nscript="import_and_quit.gd"\n')
     (project / "project.godot").write_text(
         'config_version=4\n[display]\nwindow/size/width=64\nwindow/size/height=64\n'
+        '[rendering]\nquality/filters/anisotropic_filter_level=1\n'
         '[editor_plugins]\nenabled=PoolStringArray("import")\n')
     shots = [{"material": f"res://any/where/{job}/{JOBS[job].get('name', 'river')}.tres", "parameters": parameters,
               "film": str(project / f"{name}.rgb")} for name, (job, parameters) in SHOTS.items()]
