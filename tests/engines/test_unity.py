@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
+import yaml  # type: ignore[import]
 
 from bakes import EXTRAS, ODD_NAME, FolderTest, bake
 
@@ -18,16 +18,11 @@ float4 pixel_entry(Input data) : SV_Target {
 }
 """
 
-
-class UnityLoader(yaml.SafeLoader):
-    pass
-
-
-UnityLoader.add_constructor("tag:unity3d.com,2011:21", lambda loader, node: loader.construct_mapping(node, deep=True))
+yaml.SafeLoader.add_constructor("tag:unity3d.com,2011:21", lambda loader, node: loader.construct_mapping(node, True))
 
 
 def read_yaml(file: Path) -> Any:
-    return yaml.load(file.read_text(encoding="utf-8"), UnityLoader)
+    return yaml.safe_load(file.read_text(encoding="utf-8"))
 
 
 def saved(material: Any, kind: str) -> dict[str, Any]:
@@ -67,12 +62,14 @@ class Unity(FolderTest):
         self.assertEqual(importer["textureSettings"]["wrapU"], 1)
         self.assertEqual(importer["platformSettings"][0]["textureCompression"], 0)
         self.assertEqual(importer["platformSettings"][0]["maxTextureSize"], 16384)
-        self.assertEqual(read_yaml(self.folder / "river_noise.png.meta")["TextureImporter"]["textureSettings"]["wrapU"], 0)
+        noise = read_yaml(self.folder / "river_noise.png.meta")["TextureImporter"]
+        self.assertEqual(noise["textureSettings"]["wrapU"], 0)
         self.assertEqual(read_yaml(self.folder / "river_ramp.png.meta")["TextureImporter"]["mipmaps"]["sRGBTexture"], 1)
 
     def test_both_pipelines_compile(self) -> None:
         stubs = Path(__file__).with_name("unity_stubs.hlsl").read_text()
-        for properties, keywords in (({}, []), (EXTRAS, ["-DFLOW_LAVA", "-DFLOW_RAMP", "-DFLOW_CHEAP"])):
+        for properties in ({}, EXTRAS):
+            keywords = ["-DFLOW_LAVA", "-DFLOW_RAMP", "-DFLOW_CHEAP"] if properties else []
             bake(self.folder, "unity", material={"properties": properties})
             shader = re.sub(r"(?m)^#(pragma|include) .*$", "", (self.folder / "river.shader").read_text())
             urp, built_in = re.findall(r"(?s)(?:HLSL|CG)PROGRAM\n(.*?)\nEND(?:HLSL|CG)", shader)

@@ -43,10 +43,10 @@ float3 surface_fire(float heat) {
   return FLOW_READ_LOD(_RampTex, float2(clamp(heat, 0.004, 0.996), 0.5), 0.0).rgb;
 }
 
-void surface_water(float base, float lace, float pace, float3 aux, out float4 albedo, out float foam) {
+void surface_water(float base, float lace, float3 aux, out float4 albedo, out float foam) {
   float shallow = exp(-4.5 * aux.g);
   float4 body = lerp(_Color, _ShallowColor, shallow);
-  float froth = clamp(_Foam * (aux.r + 0.05 * pace * pace), 0.0, 1.0);
+  float froth = clamp(_Foam * aux.r, 0.0, 1.0);
   foam = smoothstep(0.0, 0.45, 0.85 * base + 0.4 * lace - 1.0 + 0.95 * sqrt(froth)) * min(froth * 5.0, 1.0);
   albedo = lerp(float4(body.rgb * max(2.0 * base, 0.0), body.a), float4(0.9, 0.93, 0.94, 1.0), foam);
 }
@@ -109,7 +109,7 @@ void flow_surface(float2 uv, float cycles, float3 frames, out float4 albedo, out
     emission = surface_glow(detail.r, 0.5 + 0.9 * (base.r - 0.5) + 0.3 * (embers.r - 0.5), pace, aux);
   } else {
     float foam;
-    surface_water(base.r, detail.r, pace, aux, albedo, foam);
+    surface_water(base.r, detail.r, aux, albedo, foam);
     smoothness *= 1.0 - 0.7 * foam;
   }
   albedo.rgb *= FLOW_READ(_MainTex, surface_tiled(uv, _MainTex_ST)).rgb * FLOW_READ(_OcclusionMap, uv).r;
