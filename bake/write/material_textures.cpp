@@ -89,7 +89,7 @@ std::string square_png(const Texel& texel) {
 Rgb grey(float share) { return {to_code(share), to_code(share), to_code(share)}; }
 
 std::string noise_png() {
-  const Grid<float> noise = wave_noise({5, 64, 1.55}, 1);
+  const Grid<float> noise = wave_noise({3.5, 52, 1.7}, 1);
   return square_png([&](int x, int y) {
     const float value = noise(x, y);
     return grey(0.5F + 0.16F * value / std::sqrt(1 + 0.1F * value * value));
@@ -107,15 +107,16 @@ std::string cells_png() {
   });
 }
 
-/// Green is up in the image, as OpenGL, Unity and Godot expect.
+/// Green is up in the image, as OpenGL, Unity and Godot expect. Red and green are linear in the slope, so that a blend
+/// of two samples glints as often as one sample does.
 std::string normal_png() {
-  const Grid<float> heights = wave_noise({4, 48, 2.4}, 4);
+  const Grid<float> heights = wave_noise({4, 44, 2.4}, 4);
   return square_png([&](int x, int y) {
     const auto height = [&](int dx, int dy) { return heights(wrapped(x + dx, kSide), wrapped(y + dy, kSide)); };
-    const float right = 1.4F * (height(-1, 0) - height(1, 0));
-    const float up = 1.4F * (height(0, 1) - height(0, -1));
-    const float half = 0.5F / std::sqrt(1 + right * right + up * up);
-    return Rgb{to_code(0.5F + half * right), to_code(0.5F + half * up), to_code(0.5F + half)};
+    const float right = 0.6F * (height(-1, 0) - height(1, 0));
+    const float up = 0.6F * (height(0, 1) - height(0, -1));
+    const float out = std::sqrt(saturate(1 - right * right - up * up));
+    return Rgb{to_code(0.5F + right / 2), to_code(0.5F + up / 2), to_code(0.5F + out / 2)};
   });
 }
 

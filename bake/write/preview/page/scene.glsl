@@ -57,20 +57,21 @@ vec3 land(vec2 uv, vec3 shore, float wet, float molten) {
 
 // Thickets, or boulders beside lava, so that a map without terrain has something for scale. One to a cell, in layers.
 vec3 scatter(vec3 colour, vec2 uv, float molten) {
-  vec2 cells = uMetres / max(uMetres.x, uMetres.y) * 24.0;
+  vec2 shape = uMetres / max(uMetres.x, uMetres.y);
   for (float layer = 0.0; layer < 6.0; layer++) {
+    vec2 cells = shape * (36.0 - 2.9 * layer);
     vec2 shift = layer * vec2(0.37, 0.61);
     vec2 cell = floor(uv * cells + shift);
     vec3 dice = random(vec3(cell, layer));
     vec2 centre = (cell + 0.42 + 0.16 * dice.xy - shift) / cells;
-    float thickness = textureLod(_BaseMap, centre * cells * 0.011, 1.0).r;
-    float chance = smoothstep(0.46, 0.66, thickness) + 0.02;
-    float here = step(dice.z, chance * (1.0 - 0.7 * molten)) * step(textureLod(uShore, centre, 0.0).x, 0.05);
+    float thickness = textureLod(_BaseMap, centre * shape * 0.3, 1.0).r;
+    float chance = smoothstep(0.47, 0.62, thickness) + 0.02;
+    float here = step(dice.z, chance * (1.0 - 0.7 * molten)) * step(dot(textureLod(uShore, centre, 0.0).xy, vec2(6.0, 1.0)), 0.35);
     vec3 leaves = textureLod(_BumpMap, uv * cells * 0.3 + shift, 1.0).xyz - 0.5;
-    vec2 offset = (uv - centre) * cells / (0.13 + 0.12 * fract(dice.x * 9.0)) + 0.55 * leaves.xy;
+    vec2 offset = (uv - centre) * cells / (0.13 + 0.12 * fract(dice.x * 9.0)) + 0.9 * leaves.xy;
     colour *= 1.0 - 0.6 * here * (1.0 - smoothstep(0.6, 1.2, length(offset - vec2(0.42, -0.42))));
-    vec3 normal = normalize(vec3(offset + 1.5 * leaves.yx, sqrt(max(1.2 - dot(offset, offset), 0.0))));
-    vec3 crown = mix(mix(vec3(0.035, 0.1, 0.04), vec3(0.13, 0.19, 0.04), fract(dice.y * 7.0)), vec3(0.05, 0.043, 0.04), molten);
+    vec3 normal = normalize(vec3(offset + 2.6 * leaves.yx, sqrt(max(1.2 - dot(offset, offset), 0.0))));
+    vec3 crown = mix(mix(vec3(0.035, 0.1, 0.04), vec3(0.13, 0.19, 0.04), fract(dice.y * 7.0)), vec3(0.022, 0.016, 0.014), molten);
     float inside = here * (1.0 - smoothstep(0.85, 1.0, length(offset)));
     colour = mix(colour, crown * (kSunlight * max(dot(normal, kSun), 0.0) + kSkylight), inside);
   }
@@ -86,12 +87,12 @@ vec3 sea(vec2 uv, float molten) {
 vec3 shine(vec3 normal, float smoothness) {
   vec3 mirrored = reflect(normalize(vec3(-0.16, 0.16, -1.0)), normal);
   float toward_sun = max(dot(mirrored, kSun), 0.0);
-  vec3 sky = vec3(0.3, 0.5, 0.68) * (0.008 + 0.16 * pow(toward_sun, 12.0));
-  return (sky + kSunlight * 0.7 * pow(toward_sun, 260.0)) * smoothness * smoothness;
+  vec3 sky = vec3(0.3, 0.5, 0.68) * (0.008 + 0.2 * pow(toward_sun, 12.0));
+  return (sky + kSunlight * 0.22 * pow(toward_sun, 90.0)) * smoothness * smoothness;
 }
 
 vec3 to_screen(vec3 light) {
-  light += max(light.r - 1.0, 0.0) * vec3(0.0, -0.1, 0.06);  // keeps the brightest fire from turning lemon
+  light += clamp(min(light.r - 1.0, light.g - 0.45), 0.0, 2.0) * vec3(0.0, -0.25, 0.25);  // keeps the brightest fire from turning lemon
   vec3 over = max(light - 0.6, 0.0);
   return pow(max(min(light, 0.6) + 0.4 * over / (0.4 + over), 0.0), vec3(1.0 / 2.2));
 }
