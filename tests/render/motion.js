@@ -19,7 +19,11 @@ export async function readCanvas() {
   );
   copy.drawImage(canvas, 0, 0);
   const { data } = copy.getImageData(0, 0, width, height);
-  return { width, height, grey: Array.from({ length: width * height }, (_, i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2]) };
+  return {
+    width,
+    height,
+    grey: Array.from({ length: width * height }, (_, i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2]),
+  };
 }
 
 /**
@@ -124,9 +128,15 @@ export async function measureCycle(render, preset) {
   const frames = [];
   // The cycle straddles the end of a loop, where the clock wraps.
   for (let i = 0; i <= 32; ++i) frames.push(await render((7.26 + i / 32) / Number(preset.properties._Speed)));
-  const changes = frames.slice(1).map((frame, i) => difference(frame, frames[i])).sort((a, b) => a - b);
+  const changes = frames
+    .slice(1)
+    .map((frame, i) => difference(frame, frames[i]))
+    .sort((a, b) => a - b);
   const contrasts = frames.map(contrast);
-  return { jump: changes[31] / changes[16], pulse: Math.max(...contrasts.map((value) => Math.abs(value / mean(contrasts) - 1))) };
+  return {
+    jump: changes[31] / changes[16],
+    pulse: Math.max(...contrasts.map((value) => Math.abs(value / mean(contrasts) - 1))),
+  };
 }
 
 /**

@@ -3,7 +3,16 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { assertLasts, assertMoves, assertReverses, assertSteady, contrast, difference, mean, pictureOf } from "./motion.js";
+import {
+  assertLasts,
+  assertMoves,
+  assertReverses,
+  assertSteady,
+  contrast,
+  difference,
+  mean,
+  pictureOf,
+} from "./motion.js";
 import { awkwardName, bake, folder, newPage, reversingFlipbook, velocity } from "./support.js";
 
 /**
@@ -22,7 +31,8 @@ async function open(preset, prepare = () => {}) {
   const press = (/** @type {string} */ text) => page.locator(`button:text-is("${text}")`).dispatchEvent("click");
   const enter = (/** @type {string} */ selector, /** @type {number} */ value) =>
     page.evaluate(
-      ([found, text]) => Object.assign(document.querySelector(found) ?? document, { value: text }).dispatchEvent(new Event("input")),
+      ([found, text]) =>
+        Object.assign(document.querySelector(found) ?? document, { value: text }).dispatchEvent(new Event("input")),
       [selector, String(value)],
     );
   const render = async (/** @type {number} */ seconds) => {
@@ -70,7 +80,9 @@ test("the preview of a uniform stream", async (t) => {
   await t.test("plays, and pauses", async () => {
     await enter("#time", 0);
     await page.dispatchEvent("#play", "click");
-    await page.waitForFunction(() => Number(/** @type {HTMLInputElement} */ (document.querySelector("#time")).value) > 0);
+    await page.waitForFunction(
+      () => Number(/** @type {HTMLInputElement} */ (document.querySelector("#time")).value) > 0,
+    );
     await page.dispatchEvent("#play", "click");
     assert.equal(difference(await pictureOf(page), await pictureOf(page)), 0);
   });
@@ -79,7 +91,21 @@ test("the preview of a uniform stream", async (t) => {
 
 test("the preview of a stream beside land, in the other layout with its channels flipped and swapped", async (t) => {
   const output = { layout: "direction-speed", flip_green: true, swap_red_green: true };
-  const sources = [{ type: "pattern", kind: "uniform", velocity, mask: { polygon: [[0, 0], [24, 0], [24, 12], [0, 12]] } }];
+  const sources = [
+    {
+      type: "pattern",
+      kind: "uniform",
+      velocity,
+      mask: {
+        polygon: [
+          [0, 0],
+          [24, 0],
+          [24, 12],
+          [0, 12],
+        ],
+      },
+    },
+  ];
   const { page, press, render, close } = await open(bake("bank", { output, sources }));
   const readAt = async (/** @type {number} */ x, /** @type {number} */ y) => {
     await page.dispatchEvent("#map", "pointermove", { clientX: x, clientY: y });
@@ -122,15 +148,24 @@ test("the preview plays a flipbook", async () => {
 });
 
 test("the preview of a narrow ridge", async (t) => {
-  const rows = Array.from({ length: 6 }, () => Array.from({ length: 48 }, (_, x) => 3000 - 0.2 * Math.abs(x - 23.5)).join(" "));
-  fs.writeFileSync(path.join(folder, "ridge.asc"), `ncols 48\nnrows 6\nxllcorner 0\nyllcorner 0\ncellsize 0.5\n${rows.join("\n")}\n`);
-  const { page, press, render, close } = await open(bake("ridge", { canvas: {}, sources: [{ type: "terrain", path: "ridge.asc", method: "none" }] }));
+  const rows = Array.from({ length: 6 }, () =>
+    Array.from({ length: 48 }, (_, x) => 3000 - 0.2 * Math.abs(x - 23.5)).join(" "),
+  );
+  fs.writeFileSync(
+    path.join(folder, "ridge.asc"),
+    `ncols 48\nnrows 6\nxllcorner 0\nyllcorner 0\ncellsize 0.5\n${rows.join("\n")}\n`,
+  );
+  const { page, press, render, close } = await open(
+    bake("ridge", { canvas: {}, sources: [{ type: "terrain", path: "ridge.asc", method: "none" }] }),
+  );
   await t.test("is lit from the north-west", async () => {
-  await page.setViewportSize({ width: 240, height: 30 });
-  const picture = await render(0);
-  const [west, east] = [true, false].map((side) => mean(picture.grey.filter((_, i) => i % picture.width < picture.width / 2 === side)));
-  assert(west > 1.2 * east && contrast(picture) > 10, `West is ${west}, and east ${east}.`);
-});
+    await page.setViewportSize({ width: 240, height: 30 });
+    const picture = await render(0);
+    const [west, east] = [true, false].map((side) =>
+      mean(picture.grey.filter((_, i) => i % picture.width < picture.width / 2 === side)),
+    );
+    assert(west > 1.2 * east && contrast(picture) > 10, `West is ${west}, and east ${east}.`);
+  });
   await t.test("saves a loop as a sheet of frames", async () => {
     const [download] = await Promise.all([page.waitForEvent("download"), press("Loop")]);
     const png = fs.readFileSync(await download.path());

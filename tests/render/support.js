@@ -29,8 +29,15 @@ export const velocity = [1.2, 0.9];
 export function bake(name, keys = {}) {
   const canvas = { bounds: [0, 0, ...metres], size: [64, 64] };
   const job = path.join(folder, "job.json");
-  fs.writeFileSync(job, JSON.stringify({ name, canvas, sources: [{ type: "pattern", kind: "uniform", velocity }], ...keys }));
-  execFileSync(process.env.FLOWBAKE ?? path.join(here, "../../build/flowbake"), ["bake", job, "-o", folder, "--quiet"], { stdio: "pipe" });
+  fs.writeFileSync(
+    job,
+    JSON.stringify({ name, canvas, sources: [{ type: "pattern", kind: "uniform", velocity }], ...keys }),
+  );
+  execFileSync(
+    process.env.FLOWBAKE ?? path.join(here, "../../build/flowbake"),
+    ["bake", job, "-o", folder, "--quiet"],
+    { stdio: "pipe" },
+  );
   return JSON.parse(fs.readFileSync(path.join(folder, `${name}.material.json`), "utf8"));
 }
 

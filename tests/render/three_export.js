@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { assertLasts, assertMoves, assertReverses, assertSteady, difference, measureCycle, pictureOf } from "./motion.js";
+import {
+  assertLasts,
+  assertMoves,
+  assertReverses,
+  assertSteady,
+  difference,
+  measureCycle,
+  pictureOf,
+} from "./motion.js";
 import { awkwardName, bake, folder, newPage, reversingFlipbook, threeFolder, velocity } from "./support.js";
 
 /** The site is answered from disk by the test itself; nothing listens at its address. */
@@ -13,7 +21,10 @@ async function openStage() {
   await page.route("**/*", (route) => {
     const [, top, file] = new URL(route.request().url()).pathname.split("/");
     if (file) return route.fulfill({ path: path.join(folders[top], decodeURIComponent(file)) });
-    return route.fulfill({ contentType: "text/html", body: `<script type="importmap">{"imports": {"three": "/three/three.module.js"}}</script><body>` });
+    return route.fulfill({
+      contentType: "text/html",
+      body: `<script type="importmap">{"imports": {"three": "/three/three.module.js"}}</script><body>`,
+    });
   });
   await page.goto("http://localhost/");
   const stage = (/** @type {string} */ name, /** @type {unknown[]} */ ...values) =>
@@ -55,17 +66,29 @@ test("three.js", async (t) => {
   await t.test("plays a flipbook", async () => assertReverses(render, await show("tide", reversingFlipbook())));
   await t.test("still water does not creep", async () => {
     const properties = { _Jump: 0, _Mode: 1, _FlowStrength: 4 };
-    const still = await show("still", { sources: [{ type: "pattern", kind: "uniform", velocity: [0, 0] }], material: { properties } });
+    const still = await show("still", {
+      sources: [{ type: "pattern", kind: "uniform", velocity: [0, 0] }],
+      material: { properties },
+    });
     await stage("set", { _PhaseNoise: 0 });
     assert.equal(difference(await render(0), await render(0.9 / Number(still.properties._Speed))), 0);
   });
   for (const look of ["lava", "lava-ramp"]) {
-    await t.test(`${look} moves at the baked velocity`, async () => assertMoves(render, await show(look, { material: { look } }, 16), velocity));
+    await t.test(`${look} moves at the baked velocity`, async () =>
+      assertMoves(render, await show(look, { material: { look } }, 16), velocity),
+    );
   }
   await t.test("so does the cheap variant", async () => {
-    await assertMoves(render, await show("cheap", { material: { look: "lava", properties: { _Cheap: 1 } } }, 16), velocity);
+    await assertMoves(
+      render,
+      await show("cheap", { material: { look: "lava", properties: { _Cheap: 1 } } }, 16),
+      velocity,
+    );
   });
-  for (const [kind, look] of [["A", "water"], ["B", "lava"]]) {
+  for (const [kind, look] of [
+    ["A", "water"],
+    ["B", "lava"],
+  ]) {
     await t.test(`a plain shader of kind ${kind} moves the default texture at the preset's speed`, async () => {
       const preset = bake(kind, { material: { look }, output: { preview: false } });
       await stage("showReference", kind, preset);

@@ -73,10 +73,16 @@ const references = {
  */
 export async function showReference(kind, preset) {
   const _FlowMap = await new THREE.TextureLoader().loadAsync(`/out/${preset.textures.flow}`);
-  const values = { ...preset.properties, _FlowMap, pattern: material.textures[kind === "A" ? "_BaseMap" : "_FlowTexture"], time: 0 };
+  const values = {
+    ...preset.properties,
+    _FlowMap,
+    pattern: material.textures[kind === "A" ? "_BaseMap" : "_FlowTexture"],
+    time: 0,
+  };
   mesh.material = new THREE.RawShaderMaterial({
     uniforms: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])),
-    vertexShader: "attribute vec2 uv; varying vec2 st; void main() { st = uv; gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0); }",
+    vertexShader:
+      "attribute vec2 uv; varying vec2 st; void main() { st = uv; gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0); }",
     fragmentShader: `
       precision highp float;
       uniform sampler2D _FlowMap, pattern;

@@ -74,7 +74,10 @@ export class FlowMaterial extends THREE.MeshStandardMaterial {
 
   set time(seconds) {
     const { _Speed, _Phase } = this.uniforms;
-    const clock = clockUniforms({ ...this.preset, properties: { _Speed: _Speed.value, _Phase: _Phase.value } }, seconds);
+    const clock = clockUniforms(
+      { ...this.preset, properties: { _Speed: _Speed.value, _Phase: _Phase.value } },
+      seconds,
+    );
     for (const [name, value] of Object.entries(clock)) this.uniforms[name].value = value;
     this.#seconds = seconds;
   }
@@ -104,18 +107,23 @@ export class FlowMaterial extends THREE.MeshStandardMaterial {
  *   are served, if not beside this module. `textures` are used as they are, in place of files.
  */
 export async function loadFlowMaterial({ folder, textures = {} } = {}) {
-  const base = folder === undefined ? import.meta.url : new URL(String(folder).replace(/(?<=[^/])$/, "/"), location.href);
+  const base =
+    folder === undefined ? import.meta.url : new URL(String(folder).replace(/(?<=[^/])$/, "/"), location.href);
   const address = (/** @type {string} */ file) => new URL(file.split("/").map(encodeURIComponent).join("/"), base).href;
   const response = await fetch(address(exported.preset));
-  if (!response.ok) throw new Error(`${response.url}: ${response.status}. Give loadFlowMaterial the folder of the baked files.`);
+  if (!response.ok)
+    throw new Error(`${response.url}: ${response.status}. Give loadFlowMaterial the folder of the baked files.`);
   /** @type {Preset} */
   const preset = await response.json();
 
   const load = async (/** @type {string} */ name) => {
-    const file = name === "_AuxMap" ? preset.textures.aux : String(preset.properties[name] || (exported.patterns[name] ?? ""));
+    const file =
+      name === "_AuxMap" ? preset.textures.aux : String(preset.properties[name] || (exported.patterns[name] ?? ""));
     if (textures[name] || !file) return [name, textures[name]];
     const texture = await new THREE.TextureLoader().loadAsync(address(file)).catch(() => {
-      throw new Error(`${address(file)}: is missing, or is no image that a browser reads. Load it yourself, and pass it as textures.${name}.`);
+      throw new Error(
+        `${address(file)}: is missing, or is no image that a browser reads. Load it yourself, and pass it as textures.${name}.`,
+      );
     });
     if (patternNames.includes(name) || name === "_MainTex") texture.wrapS = texture.wrapT = THREE.RepeatWrapping;
     if (colourNames.includes(name)) texture.colorSpace = THREE.SRGBColorSpace;

@@ -52,7 +52,8 @@ function surfaceUniforms(preset) {
  */
 function clockUniforms(preset, seconds) {
   const cyclesInLoop = 8;
-  const wrap = (/** @type {number} */ value, /** @type {number} */ period) => value - period * Math.floor(value / period);
+  const wrap = (/** @type {number} */ value, /** @type {number} */ period) =>
+    value - period * Math.floor(value / period);
   const book = preset.flipbook;
   const { _Phase, _Speed } = preset.properties;
   return {

@@ -49,7 +49,10 @@ class Camera {
    */
   fit(covered, margin) {
     const [width, height] = this.#window;
-    this.metresPerPixel = Math.max(this.metres[0] / (width - covered), this.metres[1] / Math.max(height - 2 * margin, height / 2));
+    this.metresPerPixel = Math.max(
+      this.metres[0] / (width - covered),
+      this.metres[1] / Math.max(height - 2 * margin, height / 2),
+    );
     this.centre = [0.5 + (covered / 2 / width) * this.span[0], 0.5];
   }
 

@@ -16,12 +16,18 @@ class Gpu {
    * @param {string} fragment
    * @param {string} vertex By default, one triangle that covers the target.
    */
-  program(fragment, vertex = "void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID / 2) * 4 - 1, 0, 1); }") {
+  program(
+    fragment,
+    vertex = "void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID / 2) * 4 - 1, 0, 1); }",
+  ) {
     const gl = this.gl;
     const program = gl.createProgram();
     const shaders = [vertex, fragment].map((text, i) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader([gl.VERTEX_SHADER, gl.FRAGMENT_SHADER][i]));
-      gl.shaderSource(shader, `#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n${text}`);
+      gl.shaderSource(
+        shader,
+        `#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n${text}`,
+      );
       gl.compileShader(shader);
       gl.attachShader(program, shader);
       return shader;

@@ -69,10 +69,14 @@ class Page {
     const tunings = looks.map((look) => new Tuning(preset, look));
     const names = looks.map(({ name }) => name[0].toUpperCase() + name.slice(1).replace("-", " "));
     offerChoices("looks", names, (index) => this.#tune(tunings[index]));
-    offerChoices("views", views.map(({ label }) => label), (index) => {
-      this.view = views[index];
-      this.redraw();
-    });
+    offerChoices(
+      "views",
+      views.map(({ label }) => label),
+      (index) => {
+        this.view = views[index];
+        this.redraw();
+      },
+    );
     element("reset").onclick = () => this.#tune(Object.assign(this.tuning, new Tuning(preset, this.tuning.look)));
     this.#bindTimeline();
     this.#bindWindow();
@@ -112,7 +116,8 @@ class Page {
     window.onkeydown = (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === "h") document.body.classList.toggle("bare");
-      if (event.key === " " && [document.body, this.canvas].some((target) => target === event.target)) this.#play(!this.playing);
+      if (event.key === " " && [document.body, this.canvas].some((target) => target === event.target))
+        this.#play(!this.playing);
       this.redraw();
     };
   }
@@ -150,7 +155,16 @@ class Page {
     const shortfall = (leastTilePixels * this.camera.metresPerPixel) / preset.tile_size;
     const enlargement = element("enlarge").checked && shortfall > 2 ? 2 ** Math.ceil(Math.log2(shortfall)) : 1;
     const { mode, particles = false } = this.view;
-    return { preset, look, seconds: this.seconds, centre: this.camera.centre, span: this.camera.span, enlargement, mode, particles };
+    return {
+      preset,
+      look,
+      seconds: this.seconds,
+      centre: this.camera.centre,
+      span: this.camera.span,
+      enlargement,
+      mode,
+      particles,
+    };
   }
 
   /** @param {number} now */
@@ -162,10 +176,13 @@ class Page {
       this.#lastTick = now;
       this.redraw();
     }
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * Math.min(devicePixelRatio, 2)),
+    );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const beside = innerWidth > 900 && element("panel").hasAttribute("open") && element("panel").offsetWidth > 0;
-    if (camera.fitted) camera.fit(beside ? element("panel").offsetWidth + 32 : 0, beside && !this.scene.bake.wrap ? 76 : 0);
+    if (camera.fitted)
+      camera.fit(beside ? element("panel").offsetWidth + 32 : 0, beside && !this.scene.bake.wrap ? 76 : 0);
     this.#showProbe();
     this.scene.draw(this.#shot);
     this.#showTimeAndScale();
@@ -238,13 +255,19 @@ async function start() {
     element("fallback").hidden = false;
   };
   document.title = element("name").textContent = name;
-  const facts = [size_m.map(lengthText).join(" \u00d7 "), `${size.join(" \u00d7 ")} texels`, `up to ${rounded(encoding.max_speed)} m/s`];
+  const facts = [
+    size_m.map(lengthText).join(" \u00d7 "),
+    `${size.join(" \u00d7 ")} texels`,
+    `up to ${rounded(encoding.max_speed)} m/s`,
+  ];
   element("facts").textContent = facts.join(" \u00b7 ");
 
   const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("map"));
   const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, preserveDrawingBuffer: true });
   if (!gl) return showStill("The live preview needs WebGL 2, which this browser does not offer.");
-  canvas.addEventListener("webglcontextlost", () => showStill("The browser has stopped WebGL. Reload the page to try again."));
+  canvas.addEventListener("webglcontextlost", () =>
+    showStill("The browser has stopped WebGL. Reload the page to try again."),
+  );
   try {
     const scene = new Scene(new Gpu(gl), bake);
     await scene.load();

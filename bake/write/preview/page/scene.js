@@ -66,7 +66,10 @@ class Scene {
     this.bake = bake;
     const { size, size_m } = bake.preset;
     const shoreSide = bake.preset.flipbook ? 256 : Math.min(768, Math.max(...size));
-    this.shore = gpu.target(size_m.map((side) => Math.ceil((side / Math.max(...size_m)) * shoreSide)), bake.wrap);
+    this.shore = gpu.target(
+      size_m.map((side) => Math.ceil((side / Math.max(...size_m)) * shoreSide)),
+      bake.wrap,
+    );
     this.probed = gpu.target([3, 1]);
     this.landColours = new Map(bake.looks.map((look) => [look, gpu.texture(rampImage(look.land), { srgb: true })]));
   }
@@ -77,7 +80,9 @@ class Scene {
     this.#fixed = {
       _FlowMap: gpu.texture(await decodeImage(bake.images.flow), { repeat: bake.wrap }),
       _AuxMap: gpu.texture(await decodeImage(bake.images.aux), { repeat: bake.wrap }),
-      ...Object.fromEntries(["_MaskMap", "_MainTex", "_OcclusionMap", "uGround", "uRelief"].map((name) => [name, white])),
+      ...Object.fromEntries(
+        ["_MaskMap", "_MainTex", "_OcclusionMap", "uGround", "uRelief"].map((name) => [name, white]),
+      ),
       uShore: this.shore.texture,
       uMetres: bake.preset.size_m,
       uWrap: Number(bake.wrap),
@@ -100,7 +105,8 @@ class Scene {
   #program(name) {
     const { flow, surface, view, trail, [name]: own } = this.bake.shaders;
     const text = flow + surface + view + own;
-    const program = this.#programs.get(name) ?? (name === "particles" ? this.gpu.program(trail, text) : this.gpu.program(text));
+    const program =
+      this.#programs.get(name) ?? (name === "particles" ? this.gpu.program(trail, text) : this.gpu.program(text));
     this.#programs.set(name, program);
     return program;
   }

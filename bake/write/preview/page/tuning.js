@@ -72,7 +72,8 @@ class Tuning {
   jobKeys() {
     const { _FlowStrength } = this.preset.properties;
     const tuned = Object.entries(this.preset.properties).filter(([name, value]) => {
-      const computed = /^_(Speed|Flow(Speed|Cycle|Strength|Map)|(BaseMap|FlowTexture|EmissionMap|BumpMap|FlowMap|MainTex)_ST)$/;
+      const computed =
+        /^_(Speed|Flow(Speed|Cycle|Strength|Map)|(BaseMap|FlowTexture|EmissionMap|BumpMap|FlowMap|MainTex)_ST)$/;
       return !computed.test(name) && String(value) !== String(this.look.defaults[name]);
     });
     const properties = { _FlowStrength, ...Object.fromEntries(tuned) };
@@ -107,7 +108,8 @@ class Tuning {
     const [toSlider, toValue] = range[0] > 0 ? [Math.log, Math.exp] : [Number, Number];
     const [min, max] = [Math.min(range[0], start), Math.max(range[1], start)].map(toSlider);
     Object.assign(input, { type: "range", min, max, step: "any", value: toSlider(start) });
-    const show = () => (output.value = rounded(Number(this.#get(input.name))) + (input.name === "tile_size" ? " m" : ""));
+    const show = () =>
+      (output.value = rounded(Number(this.#get(input.name))) + (input.name === "tile_size" ? " m" : ""));
     input.addEventListener("input", () => {
       this.#set(input.name, rounded(toValue(input.valueAsNumber)));
       show();
@@ -118,7 +120,11 @@ class Tuning {
   /** @param {HTMLInputElement} input */
   #bindColour(input) {
     const [red, green, blue = 0, alpha = 1] = /** @type {number[]} */ (this.#get(input.name));
-    const hex = [red, green, blue].map((part) => Math.round(Math.min(part, 1) * 255).toString(16).padStart(2, "0"));
+    const hex = [red, green, blue].map((part) =>
+      Math.round(Math.min(part, 1) * 255)
+        .toString(16)
+        .padStart(2, "0"),
+    );
     Object.assign(input, { type: "color", value: `#${hex.join("")}` });
     input.addEventListener("input", () => {
       const parts = [1, 3, 5].map((at) => rounded(parseInt(input.value.slice(at, at + 2), 16) / 255));
