@@ -5,7 +5,9 @@ import * as THREE from "three";
 const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
 const camera = new THREE.OrthographicCamera();
 const mesh = new THREE.Mesh();
-const scene = new THREE.Scene().add(mesh, new THREE.AmbientLight("white", 2), new THREE.DirectionalLight("white", 1));
+const sun = new THREE.DirectionalLight("white", 1);
+sun.position.set(-1, 1, -1);
+const scene = new THREE.Scene().add(mesh, sun, new THREE.AmbientLight("white", 2));
 document.body.append(renderer.domElement);
 
 /** @typedef {typeof import("../../bake/write/shaders/three_material.js")} Module */

@@ -111,7 +111,7 @@ void main() {
   float cover = smoothstep(0.0, 0.6, albedo.a);
 
   vec3 ground = land(seen + normal.xy * 0.012 * cover / _BaseMap_ST.xy, shore, cover, molten);
-  if (uHasGround < 0.5) ground = scatter(ground, uv, molten);
+  if (uHasGround < 0.5 && cover < 1.0) ground = scatter(ground, uv, molten);
   float solid = uHasGround > 0.5 ? smoothstep(0.35, 0.65, smooth_sample(uGround, uv).b) : 1.0;
   ground = mix(uHasSea > 0.5 ? sea(uv, molten) : pow(kBackdrop, vec3(2.2)), ground, solid);
 

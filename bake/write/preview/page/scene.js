@@ -150,8 +150,9 @@ class Scene {
    */
   #drawParticles({ preset, seconds, centre, span, enlargement }, uniforms) {
     const cellsInReach = 16;
-    const widest = Math.max(...span.map((side, i) => side * preset.size_m[i]));
-    const cellMetres = 2 ** Math.round(Math.log2(widest / 140));
+    const cellPixels = 10 * devicePixelRatio;
+    const metresPerPixel = (span[0] * preset.size_m[0]) / this.gpu.gl.drawingBufferWidth;
+    const cellMetres = 2 ** Math.round(Math.log2(cellPixels * metresPerPixel));
     const uCell = preset.size_m.map((side) => cellMetres / side);
     const uFirst = centre.map((middle, i) => Math.floor((middle - span[i] / 2) / uCell[i]) - cellsInReach);
     const [uColumns, rows] = span.map((side, i) => Math.ceil(side / uCell[i]) + 2 * cellsInReach);
