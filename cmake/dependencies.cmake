@@ -14,6 +14,7 @@ list(APPEND CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
 find_package(OpenVDB REQUIRED)
 list(REMOVE_ITEM CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 add_library(stb INTERFACE)
 target_include_directories(stb SYSTEM INTERFACE ${STB_INCLUDE_DIR})
@@ -26,6 +27,7 @@ set(bake_libraries
   OpenEXR::OpenEXR
   OpenVDB::openvdb
   PkgConfig::deflate
+  PkgConfig::xxhash
   stb
 )
 

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "bake/cli/progress.hpp"
+#include "bake/cli/reports.hpp"
 #include "bake/cli/status.hpp"
 #include "bake/cli/targets.hpp"
 #include "bake/cli/terminal.hpp"
@@ -29,7 +30,7 @@ std::string closing_line(const Job& job, const std::vector<fs::path>& files, dou
   return fmt::format("{}: baked in {:.2f} s: {}", job.name, seconds, list);
 }
 
-void bake_and_tell(const Job& job, const Options& options, std::ostream& err) {
+void bake_and_tell(const Job& job, const Options& options, JobResult& result, std::ostream& err) {
   const auto seconds = [start = std::chrono::steady_clock::now()] {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
@@ -44,6 +45,11 @@ void bake_and_tell(const Job& job, const Options& options, std::ostream& err) {
   std::vector<fs::path> files;
   with_threads(options.threads, [&] { files = bake(job, options.strict, log); });
   log.stage("");
+  result.status = JobResult::Status::kBaked;
+  result.seconds = seconds();
+  result.stages = log.stage_seconds();
+  result.outputs = files;
+  result.warnings = log.warnings();
   if (timings_wanted()) {
     for (const auto& [stage, time] : log.stage_seconds()) {
       progress.say(fmt::format("{}: time: {:8.3f} s  {}", job.name, time, stage));
@@ -72,13 +78,14 @@ class OutputClaims {
 };
 
 /// Reports a failure of the work and returns false. A wrong flag is wrong for every job, so it ends the run.
-bool attempt(const fs::path& subject, std::ostream& err, const std::function<void()>& work) {
+bool attempt(const fs::path& subject, JobResult& result, std::ostream& err, const std::function<void()>& work) {
   try {
     work();
     return true;
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {
+    result.error = error.what();
     report_failure(error, to_utf8(subject), err);
     return false;
   }
@@ -88,25 +95,30 @@ bool attempt(const fs::path& subject, std::ostream& err, const std::function<voi
 
 int bake_command(const Options& options, std::ostream& out, std::ostream& err) {
   OutputClaims claims;
-  int done = 0;
-  int failed = 0;
+  Report report{options.shard, {}};
   for (const std::string& path : options.paths) {
     std::vector<Target> targets;
-    if (!attempt(to_path(path), err, [&] { targets = find_targets(to_path(path)); })) ++failed;
+    JobResult search;
+    search.name = search.path = path;
+    if (!attempt(to_path(path), search, err, [&] { targets = find_targets(to_path(path)); }))
+      report.jobs.push_back(search);
     for (const Target& target : targets) {
-      const bool succeeded = attempt(target.path, err, [&] {
+      const std::string identity = to_utf8(target.sub_folder / target.path.filename());
+      if (options.shard && !options.shard->holds(identity)) continue;
+      JobResult& result = report.jobs.emplace_back();
+      result.name = result.path = identity;
+      attempt(target.path, result, err, [&] {
         const Job job = load_job(target, options);
-        if (options.print_job) {
-          out << print_job(job);
-        } else if (claims.claim(job)) {
-          bake_and_tell(job, options, err);
-        }
+        result.name = job.name;
+        if (options.print_job) out << print_job(job);
+        if (!options.print_job && claims.claim(job)) bake_and_tell(job, options, result, err);
+        result.status = JobResult::Status::kBaked;
       });
-      ++(succeeded ? done : failed);
     }
   }
-  if (failed > 0 && done + failed > 1) err << fmt::format("{} of {} jobs failed\n", failed, done + failed);
-  return failed > 0 ? kFailed : kDone;
+  const int failed = report.count(JobResult::Status::kFailed);
+  if (failed > 0 && report.jobs.size() > 1) err << fmt::format("{} of {} jobs failed\n", failed, report.jobs.size());
+  return write_reports(report, options, err);
 }
 
 }  // namespace flowbake

@@ -77,6 +77,24 @@ void add_job_flags(CLI::App& bake, Overrides& overrides) {
   add_set(bake, overrides);
 }
 
+CLI::Option* add_path(CLI::App& command, const std::string& flag, std::string& path, const std::string& help) {
+  return command.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& typed) {
+    return typed.empty() ? "the name is empty" : "";
+  });
+}
+
+void add_report_flags(CLI::App& command, Options& options) {
+  add_path(command, "--report", options.report, "Write what became of each job as JSON");
+  add_path(command, "--junit", options.junit, "Write the same as JUnit XML");
+  add_path(command, "--sheet", options.sheet, "Write the same as an HTML page with thumbnails");
+}
+
+void add_batch_flags(CLI::App& bake, Options& options) {
+  const auto take_shard = [&options](const std::string& typed) { options.shard = parse_shard(typed); };
+  bake.add_option_function<std::string>("--shard", take_shard, "Bake only share I (from 0) of N")->type_name("I/N");
+  add_report_flags(bake, options);
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Command command,
                       Options& options) {
   return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
@@ -93,6 +111,7 @@ void add_commands(CLI::App& app, Options& options) {
   bake.add_option("--threads", options.threads, "Use at most this many threads (default: all)")
       ->check(CLI::Range(1, kMostThreads).description(""))
       ->type_name("N");
+  add_batch_flags(bake, options);
   bake.add_flag("--strict", options.strict, "A warning fails the job");
   bake.add_flag("-q,--quiet", options.quiet, "Say nothing but warnings and errors");
 
@@ -101,6 +120,10 @@ void add_commands(CLI::App& app, Options& options) {
   inspect.add_option("INPUT", options.paths, "A heightmap or a job file")->required()->expected(1)->type_name("");
   inspect.add_flag("--json", options.json, "Answer in JSON");
   add_set(inspect, options.overrides);
+
+  CLI::App& merge = add_command(app, "merge", "Join the reports of shards into one", Command::kMerge, options);
+  merge.add_option("REPORT", options.paths, "Files that bake --report wrote")->required()->type_name("");
+  add_report_flags(merge, options);
 
   CLI::App& schema = add_command(app, "schema", "Print the job file's JSON Schema", Command::kSchema, options);
   schema.add_flag("--markdown", options.markdown, "Print it as a reference page");

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "bake/batch/shard.hpp"
 #include "bake/job/job.hpp"
 
 namespace flowbake {
 
-enum class Command : uint8_t { kBake, kInspect, kSchema, kShowText };
+enum class Command : uint8_t { kBake, kInspect, kMerge, kSchema, kShowText };
 
 struct Options {
   Command command = Command::kShowText;
@@ -16,6 +18,12 @@ struct Options {
   std::vector<std::string> paths;
   std::string output_dir;
   std::vector<Override> overrides;
+  std::string report;
+  std::string junit;
+  std::string sheet;
+  std::string depfile;
+  std::string depfile_target;
+  std::optional<Shard> shard;
   int threads = 0;
   bool print_job = false;
   bool strict = false;

@@ -4,6 +4,7 @@
 
 #include "bake/cli/bake_command.hpp"
 #include "bake/cli/options.hpp"
+#include "bake/cli/reports.hpp"
 #include "bake/cli/status.hpp"
 #include "bake/cli/targets.hpp"
 #include "bake/examine/inspect.hpp"
@@ -24,6 +25,8 @@ int run_command(const Options& options, std::ostream& out, std::ostream& err) {
       out << text << (text.ends_with('\n') ? "" : "\n");
       break;
     }
+    case Command::kMerge:
+      return merge_command(options, out, err);
     case Command::kSchema:
       out << (options.markdown ? job_reference() : pretty_json(job_schema()));
       break;

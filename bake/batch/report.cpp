@@ -1,0 +1,117 @@
+#include "bake/batch/report.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "bake/field/error.hpp"
+
+namespace flowbake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Status = JobResult::Status;
+
+constexpr int kVersion = 1;
+constexpr std::array<std::string_view, 3> kStatusNames{"baked", "cached", "failed"};
+
+double to_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+Json job_json(const JobResult& job) {
+  Json stages = Json::object();
+  for (const auto& [name, seconds] : job.stages) stages[name] = to_microseconds(seconds);
+  Json outputs = Json::array();
+  for (const std::filesystem::path& file : job.outputs) outputs.push_back(to_utf8(file));
+  return {{"name", job.name},
+          {"path", job.path},
+          {"status", name_of(job.status)},
+          {"seconds", to_microseconds(job.seconds)},
+          {"stages", stages},
+          {"outputs", outputs},
+          {"warnings", job.warnings},
+          {"error", job.status == Status::kFailed ? Json(job.error) : Json()}};
+}
+
+JobResult job_from(const Json& json) {
+  JobResult job;
+  json.at("name").get_to(job.name);
+  json.at("path").get_to(job.path);
+  const auto* status = std::ranges::find(kStatusNames, json.at("status").get<std::string>());
+  if (status == kStatusNames.end()) fail("{} is not a status", json.at("status").dump());
+  job.status = static_cast<Status>(status - kStatusNames.begin());
+  json.at("seconds").get_to(job.seconds);
+  for (const auto& stage : json.at("stages").items()) job.stages.emplace_back(stage.key(), stage.value().get<double>());
+  for (const Json& file : json.at("outputs")) job.outputs.push_back(to_path(file.get<std::string>()));
+  json.at("warnings").get_to(job.warnings);
+  if (job.status == Status::kFailed) json.at("error").get_to(job.error);
+  return job;
+}
+
+JobResult missing_report(const std::string& shard) {
+  JobResult job;
+  job.name = job.path = "shard " + shard;
+  job.error = fmt::format("shard {}: its report is missing. Bake that shard again, and merge all the reports.", shard);
+  return job;
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) { return kStatusNames.at(static_cast<size_t>(status)); }
+
+int Report::count(Status status) const {
+  return static_cast<int>(std::ranges::count(jobs, status, &JobResult::status));
+}
+
+std::string Report::summary() const {
+  return fmt::format("{} baked, {} cached, {} failed", count(Status::kBaked), count(Status::kCached),
+                     count(Status::kFailed));
+}
+
+std::string report_json(const Report& report) {
+  Json json{{"version", kVersion}};
+  if (report.shard) json["shard"] = report.shard->text();
+  json["jobs"] = Json::array();
+  for (const JobResult& job : report.jobs) json["jobs"].push_back(job_json(job));
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Report read_report(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) fail("{}: cannot be read. Check the path, and that its bake has ended.", to_utf8(file));
+  try {
+    const Json json = Json::parse(stream);
+    if (json.at("version") != kVersion) fail("its version is not {}", kVersion);
+    Report report;
+    if (json.contains("shard")) report.shard = parse_shard(json["shard"].get<std::string>());
+    for (const Json& job : json.at("jobs")) report.jobs.push_back(job_from(job));
+    return report;
+  } catch (const std::exception& error) {
+    fail("{}: is not a report: {}. Name files that bake --report wrote.", to_utf8(file), error.what());
+  }
+}
+
+Report merge_reports(const std::vector<Report>& reports) {
+  std::map<std::pair<std::string, std::string>, JobResult> by_path_and_share;
+  std::map<int, std::set<int>> reported;  // by the number of shards
+  for (size_t i = 0; i < reports.size(); ++i) {
+    const std::optional<Shard>& shard = reports[i].shard;
+    if (shard) reported[shard->count].insert(shard->index);
+    for (const JobResult& job : reports[i].jobs) {
+      by_path_and_share[{job.path, shard ? shard->text() : std::to_string(i)}] = job;
+    }
+  }
+  Report merged;
+  for (auto& entry : by_path_and_share) merged.jobs.push_back(std::move(entry.second));
+  for (const auto& [count, indices] : reported) {
+    for (int index = 0; index < count; ++index) {
+      if (!indices.contains(index)) merged.jobs.push_back(missing_report(Shard{index, count}.text()));
+    }
+  }
+  return merged;
+}
+
+}  // namespace flowbake
