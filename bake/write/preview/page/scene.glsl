@@ -61,9 +61,10 @@ vec3 scatter(vec3 colour, vec2 uv, float molten) {
   for (float layer = 0.0; layer < 6.0; layer++) {
     vec2 cells = shape * (36.0 - 2.9 * layer);
     vec2 shift = layer * vec2(0.37, 0.61);
-    vec2 cell = floor(uv * cells + shift);
+    mat2 turn = mat2(cos(layer), sin(layer), -sin(layer), cos(layer));
+    vec2 cell = floor(turn * (uv * cells) + shift);
     vec3 dice = random(vec3(cell, layer));
-    vec2 centre = (cell + 0.42 + 0.16 * dice.xy - shift) / cells;
+    vec2 centre = (cell + 0.42 + 0.16 * dice.xy - shift) * turn / cells;
     float thickness = textureLod(_BaseMap, centre * shape * 0.3, 1.0).r;
     float chance = smoothstep(0.47, 0.62, thickness) + 0.02;
     float here = step(dice.z, chance * (1.0 - 0.7 * molten)) * step(dot(textureLod(uShore, centre, 0.0).xy, vec2(6.0, 1.0)), 0.35);
