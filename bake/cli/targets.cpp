@@ -46,7 +46,9 @@ Job load_job(const Target& target, const Options& options) {
     overrides.push_back({"-o", "output.dir", to_utf8(target.sub_folder.empty() ? dir : dir / target.sub_folder)});
   }
   if (name_ends_with(target.path, ".json") || name_ends_with(target.path, ".jsonc")) {
-    return read_job(target.path, overrides);
+    Job job = read_job(target.path, overrides);
+    job.sub_folder = target.sub_folder;
+    return job;
   }
   return job_for_input(target.path, source_type_of(target.path), overrides);
 }

@@ -15,6 +15,7 @@ struct Job {
   std::filesystem::path path;  // the job file, or the bare input
   std::filesystem::path output_dir;
   Setting settings;
+  std::filesystem::path sub_folder{};  // of the job file, within the folder that was searched
 };
 
 /// A value from the command line, which wins over the files.

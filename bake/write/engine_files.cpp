@@ -32,7 +32,8 @@ void write_engine_files(const Job& job, const Delivery& delivery, const TextureN
         R"(The material shows the sequence's first frame. For one that plays, set the source's time to "flipbook".)");
   }
   for (const MaterialTexture& texture : material_textures()) outputs.write(delivery.name + texture.suffix, texture.png);
-  writer->write(describe_material(delivery, textures, to_utf8(job.path.filename()), job.output_dir), outputs, log);
+  const std::string identity = to_utf8(job.sub_folder / job.path.filename());
+  writer->write(describe_material(delivery, textures, identity, job.output_dir), outputs, log);
 }
 
 }  // namespace flowbake

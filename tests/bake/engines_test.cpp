@@ -103,6 +103,20 @@ TEST_CASE("Unity's own GUIDs survive a bake") {
   CHECK_FALSE(folder.has("out/lost.png.meta"));
 }
 
+TEST_CASE("A GUID follows the job's path in the searched folder") {
+  const Folder folder;
+  for (const char* place : {"jobs/", "jobs/a/", "jobs/b/", "alone/"}) {
+    folder.write(std::string(place) + "pool.flow.json", job());
+  }
+  REQUIRE(
+      run_flowbake({"bake", folder.path("jobs"), folder.path("alone/pool.flow.json"), "--engine", "unity"}).status ==
+      0);
+  const auto guid = [&](const std::string& place) { return guid_in(folder.read(place + "/out/pool.mat.meta")); };
+  CHECK(guid("jobs") == guid("alone"));
+  CHECK(guid("jobs") != guid("jobs/a"));
+  CHECK(guid("jobs/a") != guid("jobs/b"));
+}
+
 TEST_CASE("Godot 4 gets its own spellings, and keeps its identifiers") {
   const Folder folder;
   folder.write("out/pool.tres", "[gd_resource type=\"ShaderMaterial\" load_steps=8 format=3 uid=\"uid://cx1\"]\n");
