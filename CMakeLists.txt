@@ -28,6 +28,9 @@ file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
 add_library(flowbake_kernels STATIC ${kernel_sources})
 target_include_directories(flowbake_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(flowbake_kernels PUBLIC TBB::tbb hwy::hwy)
+# The scheme waits on its own arithmetic unless GCC is told to interleave it.
+set_source_files_properties(kernels/flow/shallow_water_scheme.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 file(GLOB_RECURSE bake_sources CONFIGURE_DEPENDS bake/*.cpp)
 list(FILTER bake_sources EXCLUDE REGEX "/cli/main\\.cpp$")

@@ -5,10 +5,12 @@
 #include "bake/field/error.hpp"
 #include "bake/field/regrid.hpp"
 #include "bake/read/shape.hpp"
+#include "bake/sources/simulation.hpp"
 #include "bake/sources/spline_network.hpp"
 #include "kernels/flow/clip_network.hpp"
 #include "kernels/flow/foam.hpp"
 #include "kernels/flow/network_flow.hpp"
+#include "kernels/flow/wakes.hpp"
 #include "kernels/image/distance.hpp"
 
 namespace flowbake {
@@ -99,7 +101,14 @@ class Spline : public Source {
     const Plane obstacles = coverage_of(scene.obstacles, work);
     NetworkFlow flow = flow_through(network, {settings_["profile"].is("rounded")}, banks, obstacles, work.spacing());
     check(flow.outcome, obstacles.has_tiles(), work, scene.log);
-    carry_foam(flow.water, foam_of_rapids(flow.water), work.spacing());
+    const double viscosity = viscosity_of(settings_, scene.log);
+    if (settings_["method"].is("simulate")) {
+      const Settling outcome =
+          add_wakes(flow.water, flow.inflow, work.spacing(), viscosity, narrowest_, settling_progress(scene.log));
+      conclude_simulation(outcome, flow.water, work.spacing(), settings_, scene.log);
+    } else {
+      carry_foam(flow.water, foam_of_rapids(flow.water), work.spacing());
+    }
     return regrid(std::move(flow.water), work, scene.canvas);
   }
 

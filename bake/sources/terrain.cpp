@@ -3,6 +3,8 @@
 #include "bake/field/error.hpp"
 #include "bake/field/regrid.hpp"
 #include "bake/read/heightmap.hpp"
+#include "bake/read/roughness.hpp"
+#include "bake/sources/simulation.hpp"
 #include "bake/sources/terrain_rivers.hpp"
 #include "kernels/terrain/exits.hpp"
 #include "kernels/terrain/holes.hpp"
@@ -51,12 +53,14 @@ class Terrain : public Source {
     Ground ground = std::move(ground_);
     const Setting method = settings_["method"];
     if (method.is("none")) return {scene.canvas.width, scene.canvas.height};
-    if (settings_["roughness"].number() == 0) {
+    const double roughness = read_mean_roughness(settings_["roughness"], ground.canvas, scene.log);
+    const double viscosity = viscosity_of(settings_, scene.log);
+    if (roughness == 0 && !method.is("simulate")) {
       fail("{}: with no friction, water has no steady speed. Give Manning's n; 0.035 suits most rivers.",
            settings_["roughness"].place());
     }
-    scene.log.stage(method.text());
-    if (!method.is("slope")) return terrain_rivers(settings_, std::move(ground), scene);
+    scene.log.stage(method.is("slope") ? "slope" : "drainage");
+    if (!method.is("slope")) return terrain_rivers(settings_, std::move(ground), roughness, viscosity, scene);
 
     for (const char* key : {"inflows", "outlets", "rain"}) {
       if (!settings_[key]) continue;
@@ -65,8 +69,8 @@ class Terrain : public Source {
                       "\"drainage\" for rivers.",
                       settings_[key].place()));
     }
-    return regrid(sheet_flow(ground.heights, ground.canvas.spacing(), ground.shore(), settings_["roughness"].number()),
-                  ground.canvas, scene.canvas);
+    return regrid(sheet_flow(ground.heights, ground.canvas.spacing(), ground.shore(), roughness), ground.canvas,
+                  scene.canvas);
   }
 
  private:

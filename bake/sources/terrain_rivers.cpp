@@ -4,9 +4,11 @@
 
 #include "bake/field/error.hpp"
 #include "bake/field/regrid.hpp"
+#include "bake/read/roughness.hpp"
 #include "bake/read/shape.hpp"
+#include "bake/sources/simulation.hpp"
 #include "kernels/flow/foam.hpp"
-#include "kernels/terrain/drainage.hpp"
+#include "kernels/terrain/simulate.hpp"
 
 namespace flowbake {
 namespace {
@@ -59,7 +61,10 @@ std::vector<Inflow> read_inflows(const Setting& settings, const Ground& ground, 
 
 }  // namespace
 
-Water terrain_rivers(const Setting& settings, Ground ground, const Scene& scene) {
+Water terrain_rivers(const Setting& settings, Ground ground, double mean_roughness, double viscosity,
+                     const Scene& scene) {
+  const bool simulate = settings["method"].is("simulate");
+  SimulationSettings simulation;
   DrainageSettings drainage;
   drainage.channels.detail = ground.canvas.spacing().coarsest();
   if (const Canvas work = working_canvas(ground.canvas, scene.canvas); !work.same_cells(ground.canvas)) {
@@ -72,7 +77,14 @@ Water terrain_rivers(const Setting& settings, Ground ground, const Scene& scene)
   const Plane obstacles = coverage_of(scene.obstacles, ground.canvas);
   remove_ground_under(obstacles, ground, exits);
   for (const Setting& outlet : outlets) {
-    for (const uint32_t cell : cells_on_land(outlet, ground, scene)) exits[cell] = std::max(exits[cell], Exit::kOutlet);
+    for (const uint32_t cell : cells_on_land(outlet, ground, scene)) {
+      exits[cell] = std::max(exits[cell], Exit::kOutlet);
+      if (outlet["level"]) simulation.levels.emplace_back(cell, outlet["level"].number());
+    }
+    if (outlet["level"] && !simulate) {
+      scene.log.warn(fmt::format(R"({}: has no effect on the method "drainage". Set method to "simulate".)",
+                                 outlet["level"].place()));
+    }
   }
   drainage.inflows = read_inflows(settings, ground, scene);
   for (const Inflow& inflow : drainage.inflows) wall_off_inflow(inflow, ground.heights, spacing, exits);
@@ -80,16 +92,27 @@ Water terrain_rivers(const Setting& settings, Ground ground, const Scene& scene)
   drainage.channels.spacing = spacing;
   drainage.channels.least_width =
       kLeastWidthInTexels * std::sqrt(std::max(spacing.area(), scene.canvas.spacing().area()));
-  drainage.channels.roughness = settings["roughness"].number();
+  drainage.channels.roughness = simulate ? std::max(0.02, mean_roughness) : mean_roughness;
   drainage.channels.walled = !outlets.empty();
   drainage.breach = settings["breach"].number();
   drainage.rain = settings["rain"].number_or(drainage.inflows.empty() ? default_rain(ground.canvas) : 0) / 3.6e6;
   drainage.catchment = settings["catchment"].number();
   drainage.progress = [&](double done) { scene.log.progress(done); };
+  const Grid<float> uncut = simulate ? ground.heights.clone() : Grid<float>{};
   Drainage rivers = drain(ground.heights, exits, obstacles, drainage);
   if (rivers.trapped_inflow) {
     fail("{}: its water has no way out. Add an outlet that it can reach, or move the obstacle that shuts it in.",
          settings["inflows"].items()[*rivers.trapped_inflow].place());
+  }
+  if (simulate) {
+    simulation.roughness = read_roughness(settings["roughness"], ground.canvas, scene.log);
+    simulation.viscosity = viscosity;
+    simulation.sea_level = ground.shore();
+    simulation.progress = settling_progress(scene.log);
+    Settled settled =
+        simulate_rivers(std::move(ground.heights), uncut, exits, std::move(rivers), drainage, std::move(simulation));
+    conclude_simulation(settled.outcome, settled.water, spacing, settings, scene.log);
+    return regrid(std::move(settled.water), ground.canvas, scene.canvas);
   }
   if (!rivers.converged) {
     scene.log.warn(

@@ -52,9 +52,35 @@ Plane foam_of_rapids(const Water& water) {
     const float* north = water.north.view(t);
     const float* depth = water.depth.view(t);
     for (int i = 0; i < kTileCells; ++i) {
-      const float froude_squared = (east[i] * east[i] + north[i] * north[i]) / (9.81F * std::max(kLeastDepth, depth[i]));
+      const float froude_squared =
+          (east[i] * east[i] + north[i] * north[i]) / (9.81F * std::max(kLeastDepth, depth[i]));
       if (froude_squared > 0.64F) seeds.touch(t)[i] = std::min(1.0F, std::sqrt(froude_squared) - 0.8F);
     }
+  });
+  return seeds;
+}
+
+Plane foam_of_collisions(const Water& water, Spacing spacing) {
+  constexpr double kCalm = 0.45;  // m/s: less of a difference breaks no wave
+  Plane seeds = water.wet.blank();
+  water.wet.for_each_tile([&](int t) {
+    water.wet.for_each_cell(t, [&](int x, int y, int i) {
+      if (water.wet.tile(t)[i] == 0) return;
+      const double reach = std::max(2 * spacing.coarsest(), 1.5 * std::min(2.0F, water.depth.view(t)[i]));
+      const Point own{water.east.view(t)[i], water.north.view(t)[i]};
+      // How fast the water at `reach` in a direction closes in on this cell; dry ground does not.
+      const auto closing = [&](Point toward) {
+        const int near_x = cell_of(x + 0.5 + toward.x * reach / spacing.x);
+        const int near_y = cell_of(y + 0.5 - toward.y * reach / spacing.y);
+        return water.wet(near_x, near_y) *
+               dot(own - Point{water.east(near_x, near_y), water.north(near_x, near_y)}, toward);
+      };
+      const Point ahead = unit(own);
+      const double from_behind = closing(ahead * -1);
+      const double from_sides = closing({-ahead.y, ahead.x}) + closing({ahead.y, -ahead.x});
+      const double strength = std::max(from_behind, from_sides) - kCalm;
+      if (strength > 0) seeds.touch(t)[i] = static_cast<float>(std::min(1.0, 1.2 * strength));
+    });
   });
   return seeds;
 }
@@ -76,7 +102,8 @@ Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing
       if (length(outward) * cell < 1) return;
       outward = unit(outward);
       const auto cell_out = [&](double metres) {
-        return std::pair(cell_of(x + 0.5 + outward.x * metres / spacing.x), cell_of(y + 0.5 + outward.y * metres / spacing.y));
+        return std::pair(cell_of(x + 0.5 + outward.x * metres / spacing.x),
+                         cell_of(y + 0.5 + outward.y * metres / spacing.y));
       };
       const auto [probe_x, probe_y] = cell_out(probe);
       const Point velocity{water.east(probe_x, probe_y), -water.north(probe_x, probe_y)};

@@ -9,6 +9,9 @@ namespace flowbake {
 /// Where water runs fast for its depth.
 Plane foam_of_rapids(const Water& water);
 
+/// Where water runs into slower water, as in a jump or against a boulder, or where two currents converge.
+Plane foam_of_collisions(const Water& water, Spacing spacing);
+
 /// Where water meets the front and flanks of obstacles.
 Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing);
 

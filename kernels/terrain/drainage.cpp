@@ -45,9 +45,7 @@ std::vector<std::pair<int, int>> cells_around(Point cell, double radius) {
   return cells;
 }
 
-Plane inflow_of(const std::vector<Channel>& channels, const Water& water, const DrainageSettings& settings) {
-  const Spacing spacing = settings.channels.spacing;
-  const int width = water.wet.width();
+Plane runoff_of(const std::vector<Channel>& channels, const Water& water, Spacing spacing) {
   Plane inflow = water.wet.blank();
   for (const Channel& channel : channels) {
     for (size_t i = 0; i < channel.points.size(); ++i) {
@@ -57,7 +55,12 @@ Plane inflow_of(const std::vector<Channel>& channels, const Water& water, const 
            inflow);
     }
   }
-  for (const Inflow& source : settings.inflows) {
+  return inflow;
+}
+
+Plane with_inflows(Plane inflow, const std::vector<Inflow>& inflows, const Water& water) {
+  const int width = water.wet.width();
+  for (const Inflow& source : inflows) {
     std::vector<std::pair<int, int>> cells;
     for (const uint32_t cell : source.cells) cells.emplace_back(cell % width, cell / width);
     const Point first{cells[0].first + 0.5, cells[0].second + 0.5};
@@ -117,7 +120,8 @@ Drainage drain(Grid<float>& heights, const Grid<Exit>& exits, const Plane& obsta
   lakes.layer = {};
   settings.progress(0.65);
 
-  const Plane inflow = inflow_of(channels, water, settings);
+  result.runoff = runoff_of(channels, water, spacing);
+  const Plane inflow = with_inflows(result.runoff.clone(), settings.inflows, water);
   result.converged = conserve(water, inflow, open_cells(water.wet, exits), spacing, Puddles::kDry).converged;
   lakes.still.for_each_tile([&](int t) {
     for (int i = 0; i < kTileCells; ++i) {

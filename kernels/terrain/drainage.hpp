@@ -20,6 +20,7 @@ struct DrainageSettings {
 
 struct Drainage {
   Water water;
+  Plane runoff;  // m³/s a cell: the rain, where it joins the streams
   bool converged = false;
   std::optional<size_t> trapped_inflow;  // one whose water has no way out; nothing is drawn then
 };

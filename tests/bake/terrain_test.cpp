@@ -1,9 +1,8 @@
-#include <gdal.h>
 #include <hwy/targets.h>
-#include <ogr_api.h>
 
 #include <numbers>
 
+#include "tests/support/sinsinawa.hpp"
 #include "tests/support/terrains.hpp"
 
 namespace flowbake::test {
@@ -264,30 +263,10 @@ TEST_CASE("water that cannot be placed or cannot leave is an error that names th
 }
 
 TEST_CASE("the Sinsinawa fills its bed and follows its surveyed line", "[data]") {
-  const auto lidar = shared_data("terrain/sinsinawa_lidar_2m.tif");
-  const auto survey = shared_data("rivers/sinsinawa.gpkg");
-  if (!lidar || !survey) return;
-  const Folder folder;
-  std::filesystem::copy_file(*lidar, folder.path("dem.tif"));
-  const Baked baked = bake_field(
-      folder, terrain_job(R"("height_scale": 0.3048, "inflows": [{"circle": [706770, 4706840, 8], "discharge": 15}])"));
-
-  GDALDatasetH file = GDALOpenEx(survey->string().c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr);
-  OGRFeatureH feature = OGR_L_GetNextFeature(GDALDatasetGetLayerByName(file, "flowline"));
-  OGRGeometryH line = OGR_G_ForceToLineString(OGR_G_Clone(OGR_F_GetGeometryRef(feature)));
-  const auto point = [&](int i) { return Point{OGR_G_GetX(line, i), OGR_G_GetY(line, i)}; };
-  std::vector<double> errors;
-  const int count = OGR_G_GetPointCount(line) - 40;
-  for (int i = 20; i < count + 20; ++i) {
-    const Sample sample = baked.at(point(i).x, point(i).y);
-    if (sample.wet >= 0.5) errors.push_back(sample.degrees_from(point(i - 20) - point(i + 20)));
-  }
-  OGR_G_DestroyGeometry(line);
-  OGR_F_Destroy(feature);
-  GDALClose(file);
-  UNSCOPED_INFO("wet " << errors.size() << " of " << count << ", median " << median(errors));
-  CHECK(static_cast<double>(errors.size()) >= 0.95 * count);
-  CHECK(median(errors) < 12);
+  const auto survey = survey_sinsinawa("drainage");
+  if (!survey) return;
+  CHECK(survey->wet_share >= 0.95);
+  CHECK(survey->median_degrees < 12);
 }
 
 TEST_CASE("rivers end at the Swedish coast", "[data]") {
