@@ -43,6 +43,9 @@ target_link_libraries(flowbake_bake PUBLIC flowbake_kernels ${bake_libraries})
 add_executable(flowbake bake/cli/main.cpp)
 target_link_libraries(flowbake PRIVATE flowbake_bake)
 
+add_executable(time_filters EXCLUDE_FROM_ALL scripts/benchmarks/time_filters.cpp)
+target_link_libraries(time_filters PRIVATE flowbake_kernels)
+
 if(FLOWBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "kernels/flow/liquid_surface.hpp"
 
@@ -165,28 +166,31 @@ class Pile {
 
   /// Smoke can fill whole piles, so its blocks are used and dropped one by one.
   Columns average_gas() {
-    std::array<Mean, kColumns> means;
-    std::array<float, kColumns> depths{};
+    // Whole blocks are added up, in vectors, and their eight layers only at the end.
+    BlockVelocity sums{};
+    BlockValues cells{};
     BlockVelocity velocity;
     BlockValues density;
     for (const Index3 block : blocks_) {
       sample_velocity(block[2], velocity);
       if (matter_) sample_fill(block, density);
       const BlockValues& fill = matter_ ? density : velocity.known;
-      for (int column = 0; column < kColumns; ++column) {
-        Mean mean = means[column];
-        float depth = 0;
-        for (int i = column * kBlockSide; i < (column + 1) * kBlockSide; ++i) {
-          if (fill[i] < kThinnestSmoke) continue;
-          mean.add(velocity, i, fill[i]);
-          ++depth;
-        }
-        means[column] = mean;
-        depths[column] += depth;
+      for (int i = 0; i < kBlockVoxels; ++i) {
+        const float present = fill[i] < kThinnestSmoke ? 0.0F : 1.0F;
+        const float weight = present * fill[i] * velocity.known[i];
+        sums.east[i] += weight * velocity.east[i];
+        sums.north[i] += weight * velocity.north[i];
+        sums.known[i] += weight;
+        cells[i] += present;
       }
     }
     Columns columns;
-    for (int column = 0; column < kColumns; ++column) columns[column] = means[column].column(depths[column]);
+    for (int column = 0; column < kColumns; ++column) {
+      const auto total = [&](const BlockValues& values) {
+        return std::accumulate(&values[offset_at(column, 0)], &values[offset_at(column, 0)] + kBlockSide, 0.0);
+      };
+      columns[column] = Mean{total(sums.east), total(sums.north), total(sums.known)}.column(total(cells));
+    }
     return columns;
   }
 

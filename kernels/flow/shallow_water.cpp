@@ -127,13 +127,18 @@ void ShallowWater::open_blocks_at_the_waterline() {
 void ShallowWater::place_outlets(const Water& start) {
   std::set<std::pair<int, int>> drained;
   for (const Drain& drain : riverbed_.drains) drained.emplace(drain.x, drain.y);
+  const auto is_wall = [&](int x, int y) { return !riverbed_.bed.contains(x, y) || std::isnan(riverbed_.bed(x, y)); };
   for (const Drain& drain : riverbed_.drains) {
-    Outlet& outlet = outlets_.emplace_back(Outlet{drain, index(drain.x, drain.y), {}});
+    Outlet& outlet = outlets_.emplace_back(Outlet{drain, index(drain.x, drain.y), {}, {}});
     for (const auto& [dx, dy] : kSides) {
       const int x = drain.x - dx;
       const int y = drain.y - dy;
-      if (drain.level || !riverbed_.bed.contains(x, y) || std::isnan(riverbed_.bed(x, y)) || drained.contains({x, y}))
-        continue;
+      if (is_wall(x, y) || drained.contains({x, y})) continue;
+      if (is_wall(drain.x + dx, drain.y + dy)) {
+        outlet.crossings.emplace_back(std::abs(dy), std::min(index(x, y), outlet.cell),
+                                      std::min(index(drain.x + dx, drain.y + dy), outlet.cell));
+      }
+      if (drain.level) continue;
       const Point step{dx * riverbed_.spacing.x, dy * riverbed_.spacing.y};
       const Point flow{start.east(x, y), -start.north(x, y)};
       const Point direction = unit(flow == Point{} ? step : flow);
@@ -155,6 +160,9 @@ void ShallowWater::hold_outlets() {
       if (arrays_.depth[feeder] > kDryDepth) depth = std::min(depth, 2 * arrays_.depth[feeder]);
     }
     arrays_.depth[outlet.cell] = depth > 0 && depth < kWallHeight ? depth : 0;
+    // Otherwise the still wall behind an outlet would drag on the water, the more so the finer the cells.
+    for (const auto& [axis, entry, wall] : outlet.crossings)
+      arrays_.velocity[axis][wall] = arrays_.velocity[axis][entry];
   }
 }
 

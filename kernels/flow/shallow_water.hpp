@@ -34,7 +34,8 @@ class ShallowWater {
   struct Outlet {
     Drain drain;
     size_t cell = 0;
-    std::vector<std::pair<size_t, float>> feeders;  // neighbours, and how far the surface falls from each
+    std::vector<std::pair<size_t, float>> feeders;           // neighbours, and how far the surface falls from each
+    std::vector<std::tuple<int, size_t, size_t>> crossings;  // an axis, the face that water enters by, and the wall's
   };
 
   [[nodiscard]] size_t index(int x, int y) const { return (y + 1) * arrays_.stride + x + kBlockWidth; }

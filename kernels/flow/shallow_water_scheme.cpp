@@ -167,7 +167,7 @@ HWY_FLATTEN float rate(SchemeArrays a, SchemeConstants c, std::span<const uint32
     const auto stiffness = depth * all(c.gravity * per_area);
     const auto waves = stiffness / (hn::Sqrt(damping * damping + stiffness) + damping);
     const auto mixing = (all(kMixing) * at(a.friction + i) * depth * flow * all(per_area / c.per_metre[0]));
- const auto together = mixing + hn::Sqrt(mixing * mixing + waves * waves) + flow;
+    const auto together = mixing + hn::Sqrt(mixing * mixing + waves * waves) + flow;
     fastest = hn::Max(fastest, hn::Max(together * all(1 / kWaveCourant), flow * all(1 / kFlowCourant)));
   });
   return hn::GetLane(hn::MaxOfLanes(Floats(), fastest));

@@ -7,10 +7,11 @@ from pathlib import Path
 from measure import WORK, Bench, compare
 
 Place = tuple[float, float]
+Keys = dict[str, object]
 
 
-def network() -> Path:
-    """A winding trunk across 2 km, 9 branches that join it, and 10 brooks on each branch."""
+def river(west: float, south: float) -> tuple[list[Keys], list[Keys]]:
+    """A winding trunk across 2 km, 9 branches that join it, and 10 brooks on each branch; and its rocks."""
     dice = random.Random(1)
 
     def winding(start: Place, end: Place, sway: float, points: int) -> list[Place]:
@@ -20,23 +21,30 @@ def network() -> Path:
         asides = [sway * math.sin(math.pi * t) * math.sin(phase + 14 * t) / span for t in steps]
         return [(x + dx * t - dy * aside, y + dy * t + dx * aside) for t, aside in zip(steps, asides)]
 
-    trunk = winding((0, 1000), (2000, 1000), 60, 41)
-    lines: list[dict[str, object]] = [{"points": trunk, "discharge": 30}]
+    trunk = winding((west, south + 1000), (west + 2000, south + 1000), 60, 41)
+    lines: list[Keys] = [{"points": trunk, "discharge": 30}]
     rock_places = trunk[1:-1]
     for k in range(9):
         mouth = trunk[6 + 4 * k]
         side = 1 if k % 2 else -1
-        branch = winding((mouth[0] - 120, 1000 + 960 * side), mouth, 25, 25)
+        branch = winding((mouth[0] - 120, south + 1000 + 960 * side), mouth, 25, 25)
         lines.append({"points": branch, "discharge": 6})
         rock_places += branch[2:20]
         for n in range(10):
             x, y = branch[2 + 2 * n]
             spring = (x + (130 if n % 2 else -130), y + 45 * side)
             lines.append({"points": winding(spring, (x, y), 8, 9), "discharge": 2})
-    rocks = [{"circle": [x + dice.uniform(-2, 2), y, dice.uniform(1, 2.5)]} for x, y in rock_places[:200]]
-    path = WORK / "network.flow.json"
+    return lines, [{"circle": [x + dice.uniform(-2, 2), y, dice.uniform(1, 2.5)]} for x, y in rock_places[:200]]
+
+
+def network(count: int = 1) -> Path:
+    columns = math.isqrt(count)
+    rivers = [river(2200 * (k % columns), 2200 * (k // columns)) for k in range(count)]
+    lines = [line for lines, _ in rivers for line in lines]
+    rocks = [rock for _, rocks in rivers for rock in rocks]
+    path = WORK / f"network_{count}.flow.json"
     WORK.mkdir(parents=True, exist_ok=True)
-    canvas = {"bounds": [0, 0, 2000, 2000]}
+    canvas = {"bounds": [0, 0, 2200 * columns - 200, 2200 * math.ceil(count / columns) - 200]}
     path.write_text(json.dumps({"canvas": canvas, "sources": [{"type": "spline", "lines": lines}], "obstacles": rocks}))
     return path
 

@@ -46,7 +46,7 @@ constexpr const char* kWindingChannel =
 TEST_CASE("an even channel finds Manning's depth, with no rush at its free outlet") {
   const Folder folder;
   const double altitude = GENERATE(0, 3000);
-  const double cell = GENERATE(1, 5);
+  const double cell = GENERATE(0.5, 5);
   write_geotiff(folder.path("dem.tif"), static_cast<int>(600 / cell), static_cast<int>(20 / cell),
                 [&](double x, double) { return altitude - 0.001 * x; }, {.cell_x = cell, .cell_y = cell});
   const Baked baked = bake_field(folder, channel_job(600, 20, 20, R"(, "roughness": 0.03)"));
