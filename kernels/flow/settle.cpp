@@ -110,10 +110,6 @@ class Level {
       volume += stored + lakes_.adjust(run_, span.seconds);
       changes.push_front(take_mean());
       stores.emplace_front(stored, span.seconds);
-      if (getenv("DBG"))
-        fprintf(stderr, "w%d spell %d T %.1f steps %.0fM change %.4f imb %.3f vol %.1f U %.2f W %.1f\n",
-                latest_.wet.width(), spell, span.seconds, cell_steps / 1e6, changes[0],
-                stored / span.seconds / allowed_imbalance_, volume, scales_.speed, scales_.width);
       const auto is_balanced = [&](size_t spells) {
         Point sum;
         for (size_t k = 0; k < std::min(spells, stores.size()); ++k)

@@ -8,9 +8,9 @@
 #include "kernels/flow/conserve.hpp"
 #include "kernels/flow/hydraulic_geometry.hpp"
 #include "kernels/image/distance.hpp"
-#include "kernels/image/histogram.hpp"
 #include "kernels/image/parts.hpp"
 #include "kernels/terrain/neighbours.hpp"
+#include "kernels/terrain/shores.hpp"
 
 namespace flowbake {
 namespace {
@@ -122,37 +122,6 @@ void continue_into_drains(Water& water, const std::vector<Drain>& drains, const 
   }
 }
 
-// Drops the film that clings to the ground, and makes a shallow cell beside a dry one partly wet, for a smooth shore.
-void draw_shores(Water& water, const Grid<float>& bed) {
-  Histogram depths;
-  for (int t = 0; t < water.depth.tile_count(); ++t) {
-    for (int i = 0; water.depth.tile(t) && i < kTileCells; ++i) depths.add(water.depth.tile(t)[i]);
-  }
-  const float film = std::min(0.01F, 0.05F * depths.percentile(0.75));
-  water.wet.for_each_tile([&](int t) {
-    water.wet.for_each_cell(t, [&](int x, int y, int i) {
-      float deepest = 0;
-      bool at_shore = false;
-      for (int k = 0; k < 4 && water.wet.tile(t)[i] > 0; ++k) {
-        const int near_x = x + kNeighbourX[k];
-        const int near_y = y + kNeighbourY[k];
-        deepest = std::max(deepest, water.depth(near_x, near_y));
-        at_shore |=
-            water.depth(near_x, near_y) <= film && bed.contains(near_x, near_y) && !std::isnan(bed(near_x, near_y));
-      }
-      const float depth = water.depth.view(t)[i];
-      if (depth <= film) water.wet.tile(t)[i] = 0;
-      if (depth > film && at_shore) water.wet.tile(t)[i] *= std::min(1.0F, 2 * depth / std::max(deepest, film));
-    });
-  });
-  water.wet.for_each_tile([&](int t) {
-    for (int i = 0; i < kTileCells; ++i) {
-      if (water.wet.tile(t)[i] > 0) water.depth.tile(t)[i] /= water.wet.tile(t)[i];
-    }
-  });
-  water.clear_dry_cells();
-}
-
 // Those that the run left behind on its way, which nothing feeds or drains.
 void dry_puddles(Water& water, const Plane& inflow, const Plane& open) {
   const Tiled<uint32_t> bodies = label_parts(water.wet);
@@ -198,7 +167,7 @@ Settled simulate_rivers(Grid<float> heights, const Grid<float>& uncut, const Gri
       settle(riverbed, std::move(rivers.water), std::numeric_limits<double>::infinity(), settings.progress);
   if (settled.outcome == Settling::kUnstable) return settled;
   continue_into_drains(settled.water, riverbed.drains, exits);
-  draw_shores(settled.water, riverbed.bed);
+  draw_shores(settled.water, riverbed);
   const Plane open = open_cells(settled.water.wet, exits);
   dry_puddles(settled.water, riverbed.inflow, open);
   pass_on(settled.storage, open, riverbed.spacing, settled.water);

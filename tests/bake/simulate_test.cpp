@@ -122,6 +122,20 @@ TEST_CASE("lava creeps at the laminar speed") {
   CHECK(baked.at(100, 5).east == Approx(0.741).epsilon(0.03));
 }
 
+TEST_CASE("lava stays whole down a cliff, and leaves no film in the gully beside its own") {
+  const Folder folder;
+  write_geotiff(folder.path("dem.tif"), 160, 48, [](double x, double y) {
+    return -0.03 * x - 2 * std::clamp(x - 70, 0.0, 6.0) + 2 * std::cos(2 * std::numbers::pi * y / 24);
+  });
+  const Baked baked = bake_field(folder, terrain_job(R"("method": "simulate", "fluid": "lava", "breach": 0,
+      "inflows": [{"circle": [6, 12, 3], "discharge": 4}], "outlets": [{"line": [[160, 0], [160, 48]]}])"));
+  for (int x = 10; x < 155; ++x) {
+    CHECK(baked.at(x, 12).wet == 1);
+    CHECK(baked.at(x, 36).wet == 0);
+  }
+  CHECK(baked.discharge({120.5, 0}, {120.5, 48}) == Approx(4).epsilon(0.03));
+}
+
 TEST_CASE("a chute into a pool foams at the jump and downstream, and not in calm reaches") {
   const Folder folder;
   write_geotiff(folder.path("dem.tif"), 400, 16,
