@@ -46,6 +46,8 @@ target_link_libraries(flowbake PRIVATE flowbake_bake)
 add_executable(time_filters EXCLUDE_FROM_ALL scripts/benchmarks/time_filters.cpp)
 target_link_libraries(time_filters PRIVATE flowbake_kernels)
 
+include(cmake/install.cmake)
+
 if(FLOWBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

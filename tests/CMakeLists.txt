@@ -30,4 +30,5 @@ endforeach()
 add_test_group(real_data "[data]~[.]")
 
 add_subdirectory(engines)
+add_subdirectory(program)
 add_subdirectory(render)

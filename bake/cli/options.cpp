@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "bake/cli/completion.hpp"
 #include "bake/job/json_text.hpp"
 #include "bake/job/schema.hpp"
 #include "bake/job/usage_error.hpp"
@@ -120,6 +121,9 @@ void add_commands(CLI::App& app, Options& options) {
   inspect.add_option("INPUT", options.paths, "A heightmap or a job file")->required()->expected(1)->type_name("");
   inspect.add_flag("--json", options.json, "Answer in JSON");
   add_set(inspect, options.overrides);
+  for (CLI::App* command : {&bake, &inspect}) {
+    command->add_flag("--allow-network", options.allow_network, "Let inputs refer to URLs, web services and databases");
+  }
 
   CLI::App& merge = add_command(app, "merge", "Join the reports of shards into one", Command::kMerge, options);
   merge.add_option("REPORT", options.paths, "Files that bake --report wrote")->required()->type_name("");
@@ -153,6 +157,10 @@ Options parse_options(const std::vector<std::string>& args) {
   app.set_version_flag("--version", "flowbake " FLOWBAKE_VERSION);
   app.require_subcommand(1);
   add_commands(app, options);
+  if (!args.empty() && args.front() == "--complete") {
+    options.text = complete(app, options, {args.begin() + 1, args.end()});
+    return options;
+  }
   try {
     std::vector<std::string> reversed(args.rbegin(), args.rend());
     app.parse(reversed);

@@ -27,6 +27,7 @@ struct Options {
   int threads = 0;
   bool print_job = false;
   bool strict = false;
+  bool allow_network = false;
   bool quiet = false;
   bool json = false;
   bool markdown = false;

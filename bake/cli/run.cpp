@@ -12,11 +12,13 @@
 #include "bake/job/json_text.hpp"
 #include "bake/job/reference.hpp"
 #include "bake/job/schema.hpp"
+#include "bake/read/offline.hpp"
 
 namespace flowbake {
 namespace {
 
 int run_command(const Options& options, std::ostream& out, std::ostream& err) {
+  if (options.allow_network) allow_network();
   switch (options.command) {
     case Command::kBake:
       return bake_command(options, out, err);

@@ -2,10 +2,11 @@
 
 #include <cpl_conv.h>
 #include <cpl_error.h>
-#include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <mutex>
+
+#include "bake/read/offline.hpp"
 
 namespace flowbake {
 namespace {
@@ -17,8 +18,8 @@ void start_gdal() {
   CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");  // else a cut JPEG reads as grey
   CPLSetConfigOption("GDAL_PNG_WHOLE_IMAGE_OPTIM", "NO");       // that path does not check that the file is whole
   GDALSetCacheMax64(kBlockCacheBytes);
-  OSRSetPROJEnableNetwork(0);
   GDALAllRegister();
+  guard_network();
 }
 
 void CPL_STDCALL keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message) {
@@ -37,6 +38,7 @@ GdalScope::GdalScope() {
   static std::once_flag started;
   std::call_once(started, start_gdal);
   error_.clear();
+  forget_refusal();
 }
 
 GdalScope::~GdalScope() { CPLPopErrorHandler(); }

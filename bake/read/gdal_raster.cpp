@@ -8,6 +8,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/read/gdal.hpp"
+#include "bake/read/offline.hpp"
 #include "bake/read/raster.hpp"
 #include "bake/read/spatial_reference.hpp"
 #include "kernels/parallel.hpp"
@@ -22,6 +23,7 @@ Dataset open_raster(const std::filesystem::path& path) {
   const GdalScope scope;
   const std::string name = to_utf8(path);
   Dataset dataset(GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr));
+  check_offline(name);
   if (!dataset) {
     fail(
         "{}: cannot be read as a raster ({}). If it is damaged or cut short, export it again; for heights with no "
@@ -116,6 +118,7 @@ void read_rows(GDALDatasetH dataset, int begin, int end, Raster& raster) {
     const auto read = [&](GDALRasterBandH band, Grid<float>& into) {
       if (GDALRasterIO(band, GF_Read, 0, y, width, rows, into.row(y), width, rows, GDT_Float32, 0, 0) != CE_None ||
           !scope.error().empty()) {
+        check_offline(raster.name);
         fail("{}: the file is damaged or cut short ({}). Export or copy it again.", raster.name,
              scope.error().empty() ? "some rows are missing" : scope.error());
       }

@@ -11,6 +11,7 @@
 #include "bake/field/error.hpp"
 #include "bake/job/wording.hpp"
 #include "bake/read/gdal.hpp"
+#include "bake/read/offline.hpp"
 #include "bake/read/vector_file.hpp"
 
 namespace flowbake {
@@ -164,6 +165,7 @@ OGRLayerH open_layer(GDALDatasetH dataset, const VectorRequest& request, VectorF
     file.layers.emplace_back(OGR_L_GetName(layer));
     if (suits(layer, request.use)) fitting.push_back(file.layers.back());
   }
+  check_offline(file.name);
   if (const Setting layer = request.settings["layer"]) {
     file.layer = named_layer(layer, file.layers, file.name);
   } else {
@@ -209,6 +211,7 @@ VectorFile read_ogr_vectors(const VectorRequest& request, Log& log) {
   constexpr std::array<const char*, 2> kOptions{"@NATIVE_DATA=YES", nullptr};
   const Dataset dataset(
       GDALOpenEx(file.name.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, nullptr, kOptions.data(), nullptr));
+  check_offline(file.name);
   if (!dataset || GDALDatasetGetLayerCount(dataset.get()) == 0) {
     fail("{}: cannot be read as a vector file ({}). Export it again, as GeoJSON, GeoPackage, CSV, SVG or OBJ.",
          file.name, scope.error().empty() ? "it has no layers" : scope.error());
@@ -228,6 +231,7 @@ VectorFile read_ogr_vectors(const VectorRequest& request, Log& log) {
       file.crs = crs_of(layer);
     }
   }
+  check_offline(file.name);
   if (!reading.error().empty()) fail("{}: is damaged or cut short ({}). Export it again.", file.name, reading.error());
   return file;
 }

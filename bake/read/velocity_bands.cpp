@@ -9,6 +9,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/read/gdal.hpp"
+#include "bake/read/offline.hpp"
 
 namespace flowbake {
 namespace {
@@ -32,6 +33,7 @@ Dataset open_dataset(const std::string& name, const fs::path& file) {
          to_utf8(file));
   }
   Dataset dataset(GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr));
+  check_offline(to_utf8(file));
   if (!dataset) {
     fail("{}: is no .vdb, .fga or .vf file, and cannot be read as a raster ({}). If it is damaged, export it again.",
          to_utf8(file), scope.error());
@@ -195,6 +197,7 @@ VelocityRaster read_velocity_band(const VelocityBand& band) {
   };
   if (source == nullptr || !read(source, raster.values.data(), GDT_Float32) ||
       !read(GDALGetMaskBand(source), known.data(), GDT_Byte) || !scope.error().empty()) {
+    check_offline(name);
     fail("{}: band {} is damaged or cut short ({}). Export or copy it again.", name, band.band, scope.error());
   }
   raster.unit = GDALGetRasterUnitType(source);

@@ -1,0 +1,28 @@
+# The libraries from conda-forge, for systems other than Debian 12. scripts/test-conda.sh builds and tests with them.
+# conda-forge has no svgpp, tinygltf or astcenc, so this build reads no SVG or glTF and writes no ASTC.
+name: flowbake
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - catch2 >=3
+  - cli11
+  - cmake >=3.25
+  - cxx-compiler
+  - c-compiler
+  - fmt
+  - libboost-devel
+  - libdeflate
+  - libgdal-core
+  - libgdal-grib
+  - libgdal-netcdf
+  - libhwy
+  - ninja
+  - nlohmann_json
+  - openexr
+  - openvdb
+  - pkg-config
+  - rapidcheck
+  - stb
+  - tbb-devel
+  - xxhash

@@ -1,0 +1,70 @@
+"""scripts/flowbake-slurm on a real Slurm."""
+
+import json
+import re
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from cluster import NODES, cluster
+from commands import CHECKOUT, outputs_in, program, run
+
+JOBS = "night's $jobs"
+REPORTS = "100%a reports"
+SUBMIT = CHECKOUT / "scripts/flowbake-slurm"
+
+
+class SlurmTest(unittest.TestCase):
+    slurm: dict[str, str]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.slurm = cls.enterClassContext(cluster(Path(cls.enterClassContext(tempfile.TemporaryDirectory()))))
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.paths = [f"level{i % 2}/river{i}.flow.json" for i in range(18)]
+        for i, path in enumerate(self.paths):
+            sources = [{"type": "pattern", "kind": "curl", "seed": i, "scale": 20},
+                       {"type": "spline", "lines": [{"points": [[0, i], [30, 40], [64, 30]], "width": 6}]},
+                       {"type": "terrain", "path": str(CHECKOUT / "examples/valleys/valleys.png"), "cell_size": 4,
+                        "height_range": [0, 400 + i]}]
+            canvas = {"size": 96, "bounds": [0, 0, 64, 64]} if i % 3 < 2 else {"size": 96}
+            file = self.folder / JOBS / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps({"sources": [sources[i % 3]], "canvas": canvas, "output": {"engine": "unity"}}))
+
+    def submit(self, status: int, **environment: str) -> dict[str, Any]:
+        """Returns the merged report's jobs by path."""
+        environment |= {"FLOWBAKE": str(Path(__file__).with_name("kill_once.py")), "REAL_FLOWBAKE": str(program())}
+        run(SUBMIT, "--shards", "3", "--reports", REPORTS, "--sbatch", "--time=10", "--wait", "--", JOBS, "-o", "farm",
+            cwd=self.folder, env=self.slurm | environment, status=status)
+        return {job["path"]: job for job in json.loads((self.folder / REPORTS / "report.json").read_text())["jobs"]}
+
+    def test_requeued_batch_gives_the_bytes_of_a_local_run(self) -> None:
+        jobs = self.submit(0)
+        self.assertCountEqual(jobs, self.paths)
+        self.assertNotIn("failed", [job["status"] for job in jobs.values()])
+        self.assertEqual(len(ElementTree.parse(self.folder / REPORTS / "junit.xml").findall(".//testcase")), len(jobs))
+
+        logs = "".join(log.read_text() for log in (self.folder / REPORTS).glob("*/shard-*.log"))
+        tries = re.findall(r"^Shard (\d)/3 on (\w+), try (\d)", logs, re.MULTILINE)
+        self.assertCountEqual([(shard, count) for shard, _, count in tries],
+                              [("0", "1"), ("1", "1"), ("1", "2"), ("2", "1")], logs)
+        self.assertEqual({node for _, node, _ in tries}, set(NODES))
+
+        run(program(), "bake", JOBS, "-o", "local", cwd=self.folder)
+        local = outputs_in(self.folder / "local")
+        self.assertEqual(sum(name.endswith("_flow.png") for name in local), len(self.paths))
+        self.assertEqual(outputs_in(self.folder / "farm"), local)
+
+    def test_lost_shard_fails_the_run(self) -> None:
+        jobs = self.submit(1, LOST_SHARD="2")
+        self.assertEqual([path for path, job in jobs.items() if job["status"] == "failed"], ["shard 2/3"])
+
+    def test_wrong_command_line_submits_nothing(self) -> None:
+        for words in (["--shards", "0", "--", JOBS], [JOBS], ["--"], ["--", JOBS, "--report=r.json"], ["--shards"]):
+            self.assertIn("--help", run(SUBMIT, *words, cwd=self.folder, env=self.slurm, status=2))
+        self.assertEqual(run("squeue", "--noheader", env=self.slurm), "")
