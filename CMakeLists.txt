@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(flowbake VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FLOWBAKE_TESTS "Build the tests" OFF)
+option(FLOWBAKE_FUZZ "Build the fuzzer, as scripts/fuzz.sh does" OFF)
 option(FLOWBAKE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -47,6 +48,10 @@ add_executable(time_filters EXCLUDE_FROM_ALL scripts/benchmarks/time_filters.cpp
 target_link_libraries(time_filters PRIVATE flowbake_kernels)
 
 include(cmake/install.cmake)
+
+if(FLOWBAKE_FUZZ)
+  include(cmake/fuzz.cmake)
+endif()
 
 if(FLOWBAKE_TESTS)
   enable_testing()

@@ -23,6 +23,5 @@ dependencies:
   - openvdb
   - pkg-config
   - rapidcheck
-  - stb
   - tbb-devel
   - xxhash

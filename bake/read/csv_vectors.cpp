@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "bake/field/error.hpp"
+#include "bake/field/limits.hpp"
 #include "bake/read/spatial_reference.hpp"
 #include "bake/read/vector_file.hpp"
 
@@ -33,13 +34,17 @@ std::vector<Row> split_rows(std::string_view text, char separator, size_t most, 
     } else if (quoted || (c != separator && !ends_line)) {
       cell += c;
     } else {
+      if (row.cells.size() == limits::kTableColumns) {
+        if (most != SIZE_MAX) break;  // only a trial of this separator
+        fail("{}:{}: has more than the limit of {} columns. Give a point a row.", file, row.line, limits::kTableColumns);
+      }
       if (separator != ' ' || !trimmed(cell).empty()) row.cells.emplace_back(trimmed(cell));
       cell.clear();
       if (!ends_line) continue;
       while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+      row.cells.shrink_to_fit();
       if (row.cells.empty() || !row.cells[0].starts_with('#') || line == 2) rows.push_back(std::move(row));
       row = {line, {}};
-      check_point_count(file, rows.size());
     }
   }
   if (quoted && most == SIZE_MAX) fail("{}:{}: a quotation mark is never closed. Close or remove it.", file, row.line);
@@ -99,6 +104,7 @@ std::optional<double> number_with(std::string cell, char mark) {
 class Table {
  public:
   Table(std::string_view text, VectorFile& file, Log& log) : file_(file) {
+    check_point_count(file.name, std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')));
     separator_ = find_separator(text, file.name);
     rows_ = split_rows(text, separator_, SIZE_MAX, file.name);
     find_header(log);
@@ -212,6 +218,8 @@ class Table {
     } else if (!is_blank(cell(row, kGeometry)) && !add_wkt(cell(row, kGeometry), feature)) {
       feature.fault = "its geometry is not WKT. Write it like \"LINESTRING (0 0, 10 5)\", in quotes.";
     }
+    for_each_vertex(feature, [&](const Vertex&) { ++points_; });
+    check_point_count(file_.name, points_);
   }
 
   /// The column that tells lines apart. One that differs in every row numbers the points instead.
@@ -270,6 +278,7 @@ class Table {
   char separator_ = ',';
   char mark_ = '.';
   size_t width_ = 0;
+  size_t points_ = 0;
   std::vector<Row> rows_;
   std::map<Meaning, Column> columns_;
 };

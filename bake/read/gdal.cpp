@@ -2,6 +2,7 @@
 
 #include <cpl_conv.h>
 #include <cpl_error.h>
+#include <gdal_priv.h>
 
 #include <algorithm>
 #include <mutex>
@@ -17,8 +18,11 @@ void start_gdal() {
   CPLSetConfigOption("GTIFF_DIRECT_IO", "YES");                 // uncompressed files bypass the block cache
   CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");  // else a cut JPEG reads as grey
   CPLSetConfigOption("GDAL_PNG_WHOLE_IMAGE_OPTIM", "NO");       // that path does not check that the file is whole
+  CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");   // which would go beside the input
   GDALSetCacheMax64(kBlockCacheBytes);
   GDALAllRegister();
+  // A VRT could name MEM:::DATAPOINTER=..., which reads any address of this process.
+  if (GDALDriver* memory = GetGDALDriverManager()->GetDriverByName("MEM")) memory->pfnOpen = nullptr;
   guard_network();
 }
 
@@ -42,5 +46,16 @@ GdalScope::GdalScope() {
 }
 
 GdalScope::~GdalScope() { CPLPopErrorHandler(); }
+
+bool has_signed_bytes(GDALRasterBandH band) {
+  if (GDALGetRasterDataType(band) != GDT_Byte) return false;
+  const char* type = GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE");
+  return type != nullptr && EQUAL(type, "SIGNEDBYTE");
+}
+
+void restore_signs(GDALRasterBandH band, std::span<float> values) {
+  if (!has_signed_bytes(band)) return;
+  for (float& value : values) value -= value >= 128 ? 256 : 0;
+}
 
 }  // namespace flowbake

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 
 namespace flowbake {
@@ -30,5 +31,15 @@ struct CloseDataset {
 
 /// For one thread at a time.
 using Dataset = std::unique_ptr<void, CloseDataset>;
+
+/// The bytes of all its bands, uncompressed.
+double cell_bytes(GDALDatasetH dataset);
+
+/// Throws Error if the file is too short for `cells` bytes, in the formats where GDAL would not notice.
+void check_length(GDALDatasetH dataset, const std::filesystem::path& file, double cells);
+
+/// Before 3.7, GDAL gives signed bytes as unsigned ones, and says so only in the band's metadata.
+bool has_signed_bytes(GDALRasterBandH band);
+void restore_signs(GDALRasterBandH band, std::span<float> values);
 
 }  // namespace flowbake

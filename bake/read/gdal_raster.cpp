@@ -46,7 +46,7 @@ SampleType sample_type(GDALRasterBandH band, const std::string& name) {
   if (GDALDataTypeIsFloating(type) != 0) return float_samples(bits);
   const char* used_bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
   return integer_samples(used_bits != nullptr ? std::clamp(std::atoi(used_bits), 1, bits) : bits,
-                         GDALDataTypeIsSigned(type) != 0);
+                         GDALDataTypeIsSigned(type) != 0 || has_signed_bytes(band));
 }
 
 bool is_colour(GDALDatasetH dataset) {
@@ -63,17 +63,6 @@ GDALRasterBandH opacity_band(GDALDatasetH dataset) {
   if ((GDALGetMaskFlags(first) & GMF_PER_DATASET) != 0) return GDALGetMaskBand(first);
   GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
   return last != first && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand ? last : nullptr;
-}
-
-/// GDAL takes a short ENVI file for a sparse one, and fills it with zeros.
-void check_envi_length(GDALDatasetH dataset, const std::filesystem::path& path) {
-  if (driver_of(dataset) != "ENVI" || GDALGetMetadataItem(dataset, "file_compression", "ENVI") != nullptr) return;
-  const uintmax_t needed = uintmax_t{1} * GDALGetRasterXSize(dataset) * GDALGetRasterYSize(dataset) *
-                           GDALGetRasterCount(dataset) *
-                           GDALGetDataTypeSizeBytes(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
-  if (std::filesystem::file_size(path) < needed) {
-    fail("{}: the file is cut short; its header asks for {} bytes. Export or copy it again.", to_utf8(path), needed);
-  }
 }
 
 Band describe_band(GDALRasterBandH source) {
@@ -122,6 +111,7 @@ void read_rows(GDALDatasetH dataset, int begin, int end, Raster& raster) {
         fail("{}: the file is damaged or cut short ({}). Export or copy it again.", raster.name,
              scope.error().empty() ? "some rows are missing" : scope.error());
       }
+      restore_signs(band, {into.row(y), static_cast<size_t>(rows) * width});
     };
     int number = 0;
     for (Band& band : raster.bands) read(GDALGetRasterBand(dataset, ++number), band.values);
@@ -189,7 +179,7 @@ Raster read_gdal_raster(const RasterRequest& request, Log& log) {
   raster.format = GDALGetDriverLongName(GDALGetDatasetDriver(dataset));
   raster.samples = sample_type(first, raster.name);
   check_raster_size(raster.name, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset));
-  check_envi_length(dataset, request.path);
+  check_length(dataset, request.path, cell_bytes(dataset));
 
   const int used = is_colour(dataset) ? 3 : 1;
   for (int i = 1; i <= used; ++i) raster.bands.push_back(describe_band(GDALGetRasterBand(dataset, i)));

@@ -13,6 +13,8 @@ namespace {
 using Words = std::span<const std::string_view>;
 using Edge = std::pair<size_t, size_t>;
 
+constexpr int kSplineSteps = 24;
+
 /// Joins edges into lines that end at tips and branches, each running the way that most of its edges do.
 std::vector<std::vector<size_t>> chain_edges(const std::vector<Edge>& edges) {
   std::map<size_t, std::vector<size_t>> edges_at;
@@ -61,11 +63,10 @@ Vertex spline_point(const Trace& controls, const std::vector<double>& knots, siz
 }
 
 Trace flatten_spline(const Trace& controls, const std::vector<double>& knots, size_t degree) {
-  constexpr int kSteps = 24;
   Trace line;
   for (size_t span = degree; span < controls.size(); ++span) {
-    for (int i = line.empty() ? 0 : 1; i <= kSteps && knots[span] < knots[span + 1]; ++i) {
-      const double at = std::lerp(knots[span], knots[span + 1], static_cast<double>(i) / kSteps);
+    for (int i = line.empty() ? 0 : 1; i <= kSplineSteps && knots[span] < knots[span + 1]; ++i) {
+      const double at = std::lerp(knots[span], knots[span + 1], static_cast<double>(i) / kSplineSteps);
       line.push_back(spline_point(controls, knots, degree, span, at));
     }
   }
@@ -77,6 +78,9 @@ class Model {
   explicit Model(VectorFile& file) : file_(file) {}
 
   void read(std::string_view text) {
+    size_t vertices = 0;
+    for (size_t at = 0; (at = text.find("\nv ", at)) != std::string_view::npos; ++at) ++vertices;
+    check_point_count(file_.name, vertices);
     std::string statement;
     while (!text.empty()) {
       const std::string_view line = text.substr(0, text.find('\n'));
@@ -145,6 +149,7 @@ class Model {
           "of edges before export.";
       return;
     }
+    check_point_count(file_.name, corners_ += controls_.size() * kSplineSteps);
     if (Trace line = flatten_spline(controls_, knots, degree_); !line.empty())
       feature_.lines.push_back(std::move(line));
   }

@@ -208,7 +208,7 @@ VectorFile read_ogr_vectors(const VectorRequest& request, Log& log) {
   const GdalScope scope;
   VectorFile file;
   file.name = to_utf8(request.path);
-  constexpr std::array<const char*, 2> kOptions{"@NATIVE_DATA=YES", nullptr};
+  constexpr std::array<const char*, 3> kOptions{"@NATIVE_DATA=YES", "@WRITE_GFS=NO", nullptr};  // .gfs: beside a GML
   const Dataset dataset(
       GDALOpenEx(file.name.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, nullptr, kOptions.data(), nullptr));
   check_offline(file.name);

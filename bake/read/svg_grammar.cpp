@@ -6,6 +6,7 @@
 #include <svgpp/parser/grammar/path_data.hpp>
 #include <svgpp/parser/grammar/transform.hpp>
 
+#include "bake/field/limits.hpp"
 #include "kernels/portable_math.hpp"
 
 namespace flowbake {
@@ -82,6 +83,7 @@ class PathPen {
   }
 
   void draw(Point to) {
+    if (points_++ > limits::kVectorPoints) return;  // which is enough for the caller to refuse the file
     if (!drawing_) lines_.push_back({at_});
     drawing_ = true;
     lines_.back().push_back(to);
@@ -131,6 +133,7 @@ class PathPen {
 
   std::vector<Polyline> lines_;
   Point at_, start_, cubic_handle_, quadratic_handle_;
+  size_t points_ = 0;
   bool drawing_ = false;
 };
 

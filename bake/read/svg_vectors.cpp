@@ -7,6 +7,7 @@
 #include <array>
 #include <pugixml.hpp>
 
+#include "bake/field/limits.hpp"
 #include "bake/read/svg_grammar.hpp"
 
 namespace flowbake {
@@ -22,7 +23,6 @@ struct Inherited {
   Affine to_map;
   Style style{{"fill", "black"}, {"stroke", "none"}, {"stroke-width", "1"}};
   std::vector<std::string> layers;
-  int depth = 0;
 };
 
 std::string_view tag_of(pugi::xml_node node) {
@@ -105,6 +105,10 @@ class Drawing {
   void read() {
     for (const pugi::xpath_node sheet : root_.select_nodes("//*[local-name()='style']/text()"))
       add_rules(sheet.node().value());
+    for (const pugi::xpath_node named : root_.select_nodes("//*[@id]")) {
+      originals_.emplace(fmt::format("#{}", named.node().attribute("id").value()), named.node());
+    }
+    count_elements(root_, 1);
     const Bounds page = read_page();
     page_ = {page.width(), page.height()};
     Inherited top;
@@ -113,6 +117,32 @@ class Drawing {
   }
 
  private:
+  static std::string link_of(pugi::xml_node clone) {
+    return clone.attribute("href").as_string(clone.attribute("xlink:href").value());
+  }
+
+  [[nodiscard]] pugi::xml_node original_of(pugi::xml_node clone) const {
+    const auto found = originals_.find(link_of(clone));
+    return found != originals_.end() ? found->second : pugi::xml_node();
+  }
+
+  [[nodiscard]] bool is_group(pugi::xml_node node) const {
+    const std::string_view tag = tag_of(node);
+    return node == root_ || tag == "g" || tag == "a" || tag == "switch";
+  }
+
+  /// Clones of clones multiply, so a few lines can stand for billions of elements. Counting is cheaper than drawing.
+  void count_elements(pugi::xml_node node, int depth) {
+    if (depth > kDeepest) fail("{}: its groups or clones nest too deeply. Ungroup them.", file_.name);
+    if (++elements_ > limits::kDrawingElements) {
+      fail("{}: has more than the limit of {} elements, clones included. Export only the part that you need.",
+           file_.name, limits::kDrawingElements);
+    }
+    if (tag_of(node) == "use") count_elements(original_of(node), depth + 1);
+    if (!is_group(node)) return;
+    for (const pugi::xml_node child : node.children()) count_elements(child, depth + 1);
+  }
+
   [[nodiscard]] Bounds read_page() const {
     if (!root_.attribute("viewBox")) {
       return {0, 0, parse_length(root_.attribute("width").value(), 0).value_or(0),
@@ -224,19 +254,15 @@ class Drawing {
   }
 
   void visit_clone(pugi::xml_node node, Inherited& state) {
-    const std::string link = node.attribute("href").as_string(node.attribute("xlink:href").value());
     state.to_map = state.to_map.after({{1, 0}, {0, 1}, pair(node, "x", "y")});
-    const pugi::xml_node original = root_.find_node(
-        [&](pugi::xml_node other) { return link == fmt::format("#{}", other.attribute("id").value()); });
+    const pugi::xml_node original = original_of(node);
     if (!original || tag_of(original) == "symbol") {
-      fail("{}: the clone of \"{}\" is a symbol or has no original. Unlink it.", file_.name, link);
+      fail("{}: the clone of \"{}\" is a symbol or has no original. Unlink it.", file_.name, link_of(node));
     }
     visit(original, state);
   }
 
   void visit(pugi::xml_node node, Inherited state) {
-    if (++state.depth > kDeepest) fail("{}: its groups or clones nest too deeply. Ungroup them.", file_.name);
-    check_point_count(file_.name, ++points_);
     apply_style(node, state.style);
     if (state.style["display"] == "none" || parse_number(state.style["opacity"]) == 0) return;
     const std::string_view tag = tag_of(node);
@@ -255,7 +281,7 @@ class Drawing {
     if (data) add_feature(std::move(name), *data, state);
     if (tag == "use") visit_clone(node, state);
     if (tag == "svg" && node != root_) fail("{}: {} is a drawing within the drawing. Ungroup it.", file_.name, name);
-    if (node != root_ && tag != "g" && tag != "a" && tag != "switch") return;
+    if (!is_group(node)) return;
     for (const pugi::xml_node child : node.children()) visit(child, state);
   }
 
@@ -263,6 +289,8 @@ class Drawing {
   VectorUse use_;
   VectorFile& file_;
   std::vector<std::pair<std::string, std::string>> rules_;
+  std::map<std::string, pugi::xml_node> originals_;  // by "#id"
+  size_t elements_ = 0;
   Point page_;
   size_t points_ = 0;
 };

@@ -110,20 +110,26 @@ void add_leaves(const Tree& tree, bool as_level_set, Volume& volume) {
   }
 }
 
-template <typename Tree>
-void add_tiles(const Tree& tree, bool as_level_set, const std::string& name, Volume& volume) {
+template <typename Tree, typename Visit>
+void for_each_tile(const Tree& tree, bool as_level_set, const Visit& visit) {
   using Value = typename Tree::ValueType;
-  using Scalar = typename vdb::VecTraits<Value>::ElementType;
-  std::map<std::array<uint32_t, 3>, Block> filled;  // by the value's bits, so that equal tiles share their memory
   auto tile = tree.cbeginValueAll();
   for (tile.setMaxDepth(Tree::ValueAllCIter::LEAF_DEPTH - 1); tile; ++tile) {
     const Value value = *tile;
-    const auto* parts = reinterpret_cast<const Scalar*>(&value);
-    if (!tile.isValueOn() && !(as_level_set && parts[0] < 0)) continue;
-    const vdb::CoordBBox box = tile.getBoundingBox();
-    if (volume.blocks.size() + box.volume() / kBlockVoxels > limits::kVolumeVoxels / kBlockVoxels) {
-      fail("{}: a grid has more than {} voxels. Crop it or resample it coarser.", name, limits::kVolumeVoxels);
-    }
+    const auto* parts = reinterpret_cast<const typename vdb::VecTraits<Value>::ElementType*>(&value);
+    if (tile.isValueOn() || (as_level_set && parts[0] < 0)) visit(tile.getBoundingBox(), parts);
+  }
+}
+
+template <typename Tree>
+void add_tiles(const Tree& tree, bool as_level_set, const std::string& name, Volume& volume) {
+  uint64_t voxels = volume.blocks.size() * kBlockVoxels;
+  for_each_tile(tree, as_level_set, [&](const vdb::CoordBBox& box, const auto* /*parts*/) { voxels += box.volume(); });
+  if (voxels > limits::kVolumeVoxels) {
+    fail("{}: a grid has more than {} voxels. Crop it or resample it coarser.", name, limits::kVolumeVoxels);
+  }
+  std::map<std::array<uint32_t, 3>, Block> filled;  // by the value's bits, so that equal tiles share their memory
+  for_each_tile(tree, as_level_set, [&](const vdb::CoordBBox& box, const auto* parts) {
     std::array<uint32_t, 3> bits{};
     for (int c = 0; c < volume.components; ++c) bits[c] = std::bit_cast<uint32_t>(static_cast<float>(parts[c]));
     Block& block = filled[bits];
@@ -138,7 +144,7 @@ void add_tiles(const Tree& tree, bool as_level_set, const std::string& name, Vol
     for (const vdb::Coord& index : vdb::CoordBBox(box.min() >> 3, box.max() >> 3)) {
       volume.blocks[{index.x(), index.y(), index.z()}] = block;
     }
-  }
+  });
 }
 
 /// OpenVDB's own File reads a cut file without complaint, and gives up on all grids if it does not know one's type.
@@ -216,12 +222,31 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     return number;
   }
 
-  std::string read_text() {
+  uint32_t read_length() {
     const auto length = read_number<uint32_t>();
-    if (length > size_) damaged("a name is longer than the file");
-    std::string text(length, '\0');
-    stream_.read(text.data(), length);
+    if (length > size_) damaged("it states a length greater than its own");
+    return length;
+  }
+
+  std::string read_text() {
+    std::string text(read_length(), '\0');
+    stream_.read(text.data(), std::ssize(text));
     return text;
+  }
+
+  /// OpenVDB takes as much memory as a length states, so the lengths are checked before it reads them.
+  void check_metadata(bool then_transform) {
+    const std::streampos start = stream_.tellg();
+    for (uint32_t left = read_length(); left > 0; --left) {
+      read_text();
+      const bool lists_leaves = read_text() == "__delayedload";
+      const uint32_t length = read_length();
+      const std::streampos value = stream_.tellg();
+      if (lists_leaves && length > 0) read_length();
+      stream_.seekg(value + std::streamoff{length});
+    }
+    if (then_transform) read_text();
+    stream_.seekg(start);
   }
 
   Entry read_entry() {
@@ -249,11 +274,13 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     setFormatVersion(stream_);
     setLibraryVersion(stream_);
     setDataCompression(stream_);
+    check_metadata(false);
     vdb::MetaMap().readMeta(stream_);
     for (int32_t left = readGridCount(stream_); left > 0; --left) {
       const Entry& entry = entries_.emplace_back(read_entry());
       vdb::FloatGrid header;
       readGridCompression(stream_);
+      check_metadata(true);
       header.readMeta(stream_);
       header.readTransform(stream_);
       grids_.push_back(describe(entry, header));

@@ -80,24 +80,6 @@ std::optional<double> speed_of_unit(std::string unit) {
   return {};
 }
 
-/// The library fills what a short classic NetCDF file lacks with zeros. Its variables cannot be larger than it is.
-void check_netcdf_length(const fs::path& file, uintmax_t needed) {
-  std::array<char, 3> tag{};
-  VSILFILE* stream = VSIFOpenL(to_utf8(file).c_str(), "rb");
-  if (stream == nullptr) return;
-  const bool classic = VSIFReadL(tag.data(), 1, 3, stream) == 3 && tag == std::array{'C', 'D', 'F'};
-  VSIFCloseL(stream);
-  if (classic && fs::file_size(file) < needed) {
-    fail("{}: the file is cut short; its variables need {} bytes. Copy it again.", to_utf8(file), needed);
-  }
-}
-
-uintmax_t bytes_of(GDALDatasetH dataset) {
-  if (GDALGetRasterCount(dataset) == 0) return 0;
-  return uintmax_t{1} * GDALGetRasterXSize(dataset) * GDALGetRasterYSize(dataset) * GDALGetRasterCount(dataset) *
-         GDALGetDataTypeSizeBytes(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
-}
-
 void require_one_level(const Bands& bands, const Setting& choice) {
   std::vector<std::string> levels;
   std::set<std::string> seen;
@@ -118,15 +100,15 @@ Bands list_bands(const fs::path& file) {
   const Dataset whole = open_dataset(to_utf8(file), file);
   Bands bands;
   add_bands(whole.get(), to_utf8(file), file, bands);
-  uintmax_t bytes = bytes_of(whole.get());
+  double bytes = cell_bytes(whole.get());
   for (int i = 1; GDALGetRasterCount(whole.get()) == 0; ++i) {
     const std::string name = item_of(whole.get(), fmt::format("SUBDATASET_{}_NAME", i), "SUBDATASETS");
     if (name.empty()) break;
     const Dataset part = open_dataset(name, file);
     add_bands(part.get(), name, file, bands);
-    bytes += bytes_of(part.get());
+    bytes += cell_bytes(part.get());
   }
-  check_netcdf_length(file, bytes);
+  check_length(whole.get(), file, bytes);
   return bands;
 }
 
@@ -200,6 +182,10 @@ VelocityRaster read_velocity_band(const VelocityBand& band) {
     check_offline(name);
     fail("{}: band {} is damaged or cut short ({}). Export or copy it again.", name, band.band, scope.error());
   }
+  restore_signs(source, raster.values.cells());
+  // GDAL's mask compares a signed byte's nodata with the unsigned value.
+  int declared = 0;
+  const double nodata = GDALGetRasterNoDataValue(source, &declared);
   raster.unit = GDALGetRasterUnitType(source);
   if (raster.unit.empty()) raster.unit = item_of(source, "GRIB_UNIT");
   raster.unit_speed = speed_of_unit(raster.unit);
@@ -207,7 +193,7 @@ VelocityRaster read_velocity_band(const VelocityBand& band) {
   const double offset = GDALGetRasterOffset(source, nullptr);
   for (size_t i = 0; i < known.size(); ++i) {
     float& value = raster.values[i];
-    const bool missing = known[i] == 0 || !(std::abs(value) < 1e19F) || (value == -9999 && scale == 1);
+    const bool missing = known[i] == 0 || (declared != 0 && value == nodata) || !(std::abs(value) < 1e19F) || (value == -9999 && scale == 1);
     value = missing ? NAN : static_cast<float>((value * scale + offset) * raster.unit_speed.value_or(1));
   }
   std::array<double, 6> terms{};

@@ -22,27 +22,42 @@ def wait_until(condition: Callable[[], bool], what: str) -> None:
         time.sleep(0.2)
 
 
-def free_ports(count: int) -> list[int]:
+def free_ports(address: str, count: int) -> list[int]:
     """Below the range that outgoing connections draw from, so that none takes a port before its daemon does."""
     ports: list[int] = []
     for port in range(20000 + os.getpid() % 10000, 32768):
         with socket.socket() as probe, contextlib.suppress(OSError):
-            probe.bind(("127.0.0.1", port))
+            probe.bind((address, port))
             ports.append(port)
         if len(ports) == count:
             break
     return ports
 
 
-def configuration(folder: Path) -> str:
-    host = socket.gethostname().split(".")[0]
-    controller, *ports = free_ports(1 + len(NODES))
-    nodes = "\n".join(f"NodeName={node} NodeHostname={host} NodeAddr=127.0.0.1 Port={port} CPUs=1"
+def loopback_host() -> tuple[str, list[str]]:
+    """A host name that means loopback, and the words that start a daemon under it.
+
+    Slurm listens on every address or on that of the host's name, so where it can, each daemon gets a name of its own.
+    """
+    as_user = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
+    rename = ["unshare", "--uts", *as_user, "sh", "-c", 'hostname localhost && exec "$@"', "sh"]
+    if subprocess.run([*rename, "true"], capture_output=True, check=False).returncode == 0:
+        return "localhost", rename
+    if not socket.gethostbyname(socket.gethostname()).startswith("127."):
+        raise OSError("Slurm cannot be kept on loopback. Allow unshare --uts, or give the host's name such an address.")
+    return socket.gethostname().split(".")[0], []
+
+
+def configuration(folder: Path, host: str) -> str:
+    address = socket.gethostbyname(host)
+    controller, *ports = free_ports(address, 1 + len(NODES))
+    nodes = "\n".join(f"NodeName={node} NodeHostname={host} NodeAddr={address} Port={port} CPUs=1"
                       for node, port in zip(NODES, ports))
     # A requeued task waits for cred_expire seconds, which is 120 by default.
     return f"""
 ClusterName=flowbake
-SlurmctldHost={host}(127.0.0.1)
+SlurmctldHost={host}({address})
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmctldPort={controller}
 SlurmUser={getpass.getuser()}
 SlurmdUser={getpass.getuser()}
@@ -86,7 +101,8 @@ def daemon(log: Path, environment: dict[str, str], *command: str) -> Iterator[No
 @contextlib.contextmanager
 def cluster(folder: Path) -> Iterator[dict[str, str]]:
     """Gives the environment in which Slurm's commands reach it."""
-    (folder / "slurm.conf").write_text(configuration(folder))
+    host, as_host = loopback_host()
+    (folder / "slurm.conf").write_text(configuration(folder, host))
     (folder / "munge.key").touch(mode=0o600)
     (folder / "munge.key").write_bytes(os.urandom(128))
     for name in ("state", *NODES):
@@ -99,7 +115,7 @@ def cluster(folder: Path) -> Iterator[dict[str, str]]:
 
     with contextlib.ExitStack() as stack:
         def start(name: str, *command: str) -> None:
-            stack.enter_context(daemon(folder / f"{name}.log", environment, *command))
+            stack.enter_context(daemon(folder / f"{name}.log", environment, *as_host, *command))
 
         try:
             # --force, because only its owner may enter the folder, which MUNGE takes for a mistake.

@@ -1,0 +1,16 @@
+# Only our parsers are compiled with the sanitizers. All that they call comes from the ordinary build in build/.
+file(GLOB parser_sources bake/job/*.cpp bake/read/gpu_*.cpp kernels/image/bc4.cpp)
+list(FILTER parser_sources EXCLUDE REGEX "/reference\\.cpp$")
+foreach(name attributes blender_domain csv_vectors obj_vectors raw_raster svg_grammar svg_vectors vector_field
+             vector_placement)
+  list(APPEND parser_sources bake/read/${name}.cpp)
+endforeach()
+
+add_executable(flowbake_fuzz tests/fuzz/targets.cpp tests/support/folder.cpp ${parser_sources})
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(flowbake_fuzz PRIVATE ${sanitizers} -O1 -g1)
+target_compile_definitions(flowbake_fuzz PRIVATE _GLIBCXX_ASSERTIONS)
+target_include_directories(flowbake_fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_options(flowbake_fuzz PRIVATE ${sanitizers})
+target_link_libraries(flowbake_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/build/libflowbake_bake.a
+                      ${PROJECT_SOURCE_DIR}/build/libflowbake_kernels.a ${bake_libraries} TBB::tbb hwy::hwy)
