@@ -1,5 +1,6 @@
 # The libraries from conda-forge, for systems other than Debian 12. scripts/test-conda.sh builds and tests with them.
 # conda-forge has no svgpp, tinygltf or astcenc, so this build reads no SVG or glTF and writes no ASTC.
+# Nor has it stb, whose headers the script takes from the system.
 name: flowbake
 channels:
   - conda-forge
