@@ -36,7 +36,8 @@ std::vector<Row> split_rows(std::string_view text, char separator, size_t most, 
     } else {
       if (row.cells.size() == limits::kTableColumns) {
         if (most != SIZE_MAX) break;  // only a trial of this separator
-        fail("{}:{}: has more than the limit of {} columns. Give a point a row.", file, row.line, limits::kTableColumns);
+        fail("{}:{}: has more than the limit of {} columns. Give a point a row.", file, row.line,
+             limits::kTableColumns);
       }
       if (separator != ' ' || !trimmed(cell).empty()) row.cells.emplace_back(trimmed(cell));
       cell.clear();

@@ -55,7 +55,8 @@ void refuse(const std::string& cause) {
 
 /// Less its query, which often holds a key.
 void refuse_address(const std::string& address) {
-  refuse(fmt::format("it refers to {}, which is on the network", address.substr(0, address.find('?', address.find(':')))));
+  refuse(
+      fmt::format("it refers to {}, which is on the network", address.substr(0, address.find('?', address.find(':')))));
 }
 
 void close_file_systems() {

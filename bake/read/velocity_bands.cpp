@@ -193,7 +193,8 @@ VelocityRaster read_velocity_band(const VelocityBand& band) {
   const double offset = GDALGetRasterOffset(source, nullptr);
   for (size_t i = 0; i < known.size(); ++i) {
     float& value = raster.values[i];
-    const bool missing = known[i] == 0 || (declared != 0 && value == nodata) || !(std::abs(value) < 1e19F) || (value == -9999 && scale == 1);
+    const bool missing = known[i] == 0 || (declared != 0 && value == nodata) || !(std::abs(value) < 1e19F) ||
+                         (value == -9999 && scale == 1);
     value = missing ? NAN : static_cast<float>((value * scale + offset) * raster.unit_speed.value_or(1));
   }
   std::array<double, 6> terms{};

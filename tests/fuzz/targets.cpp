@@ -47,10 +47,14 @@ struct Target {
 
 std::string refusal_of(std::string_view target, std::string_view bytes, const Folder& scratch) {
   static const std::map<std::string_view, Target> targets{
-      {"job", {"a.flow.json", parse_job}},          {"csv", {"a.csv", parse_vectors}},
-      {"svg", {"a.svg", parse_vectors}},            {"obj", {"a.obj", parse_vectors}},
-      {"fga", {"a.fga", parse_vector_field}},       {"vf", {"a.vf", parse_vector_field}},
-      {"sidecar", {"heights.json", parse_sidecar}}, {"uni", {"a.uni", parse_domain}},
+      {"job", {"a.flow.json", parse_job}},
+      {"csv", {"a.csv", parse_vectors}},
+      {"svg", {"a.svg", parse_vectors}},
+      {"obj", {"a.obj", parse_vectors}},
+      {"fga", {"a.fga", parse_vector_field}},
+      {"vf", {"a.vf", parse_vector_field}},
+      {"sidecar", {"heights.json", parse_sidecar}},
+      {"uni", {"a.uni", parse_domain}},
       {"gpu", {"a.dds", parse_raster}},  // KTX2 and ASTC too, which are told apart by their first bytes
   };
   if (!scratch.has("heights.raw")) scratch.write("heights.raw", "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKL");
