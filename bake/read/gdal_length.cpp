@@ -1,4 +1,4 @@
-// For some formats GDAL fills what a short file lacks with zeros, and says nothing.
+// For some formats GDAL fills what a short file lacks with zeros, and says nothing, or says it too late.
 #include <cpl_conv.h>
 #include <cpl_minixml.h>
 
@@ -51,6 +51,25 @@ void check_raw_bands(GDALDatasetH dataset, const fs::path& file) {
   }
 }
 
+/// GDAL clears a block's memory even if it cannot read it, and one block can be the whole raster.
+void check_first_block(GDALDatasetH dataset, const fs::path& file) {
+  constexpr double kBestRatio = 16384;  // beyond what Deflate, LZW and PackBits reach, even with one bit a cell
+  GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
+  const auto number = [&](const char* key) {
+    const char* text = GDALGetMetadataItem(band, key, "TIFF");
+    return text != nullptr ? CPLAtof(text) : 0;
+  };
+  const double stored = number("BLOCK_SIZE_0_0");
+  if (stored == 0) return;  // a sparse file
+  require_bytes(file, number("BLOCK_OFFSET_0_0") + stored);
+  const char* method = GDALGetMetadataItem(dataset, "COMPRESSION", "IMAGE_STRUCTURE");
+  if (method != nullptr && !EQUAL(method, "DEFLATE") && !EQUAL(method, "LZW") && !EQUAL(method, "PACKBITS")) return;
+  int width = 0;
+  int height = 0;
+  GDALGetBlockSize(band, &width, &height);
+  require_bytes(file, 1.0 * width * height * sample_bytes(dataset, 1) / kBestRatio);
+}
+
 }  // namespace
 
 double cell_bytes(GDALDatasetH dataset) {
@@ -61,6 +80,7 @@ double cell_bytes(GDALDatasetH dataset) {
 
 void check_length(GDALDatasetH dataset, const fs::path& file, double cells) {
   const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+  if (driver == "GTiff" && cells > 0) check_first_block(dataset, file);
   if (driver == "VRT") check_raw_bands(dataset, file);
   if (driver == "netCDF" && is_classic_netcdf(file)) require_bytes(file, cells);
   if (driver == "ENVI" && GDALGetMetadataItem(dataset, "file_compression", "ENVI") == nullptr) {

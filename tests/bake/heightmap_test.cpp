@@ -342,6 +342,16 @@ TEST_CASE("Terrarium and Mapbox colours are decoded before they are resampled") 
   }
 }
 
+TEST_CASE("signed bytes keep their signs and their nodata") {
+  const Folder folder;
+  folder.write("dem.bil", std::string("\xFB\x05\x80\x7F", 4));
+  folder.write("dem.hdr", "NROWS 2\nNCOLS 2\nNBITS 8\nPIXELTYPE SIGNEDINT\nNODATA -128\n");
+  const Read dem = read(folder, "dem.bil", R"("height_scale": 1)");
+  CHECK(dem.at(0, 0) == -5);
+  CHECK(dem.at(1, 1) == 127);
+  CHECK(std::isnan(dem.at(0, 1)));
+}
+
 TEST_CASE("EXR heights, and cut files of every format") {
   const Folder folder;
   const auto bumps = [](int x, int y, int /*band*/) { return (x * x * 31 + y * y * 17 + x * y) % 256; };

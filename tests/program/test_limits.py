@@ -28,9 +28,9 @@ def png(side: int) -> bytes:
             chunk(b"IDAT" + zlib.compress(bytes(64))) + chunk(b"IEND"))
 
 
-def tiff(side: int, compression: int = 1) -> bytes:
+def tiff(side: int, compression: int = 1, stored: int = 0) -> bytes:
     tags = {256: side, 257: side, 258: 16, 259: compression, 262: 1, 273: 8, 277: 1, 278: side,
-            279: min(2 * side * side, 1 << 31)}
+            279: stored or min(2 * side * side, 1 << 31)}
     entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
     return b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
 
@@ -75,6 +75,7 @@ def ktx2(side: int) -> bytes:
 
 RASTERS: dict[str, Callable[[int], bytes]] = {
     "dem.png": png, "dem.tif": tiff, "zipped.tif": lambda side: tiff(side, 8), "dem.exr": exr, "dem.nc": netcdf,
+    "dem.short.tif": lambda side: tiff(side, 8, stored=64),
     "dem.asc": ascii_grid, "dem.vrt": raw_vrt, "dem.dds": dds, "dem.ktx2": ktx2}
 
 

@@ -119,7 +119,8 @@ class OfflineTest(unittest.TestCase):
             </DataWindow><BlockSizeX>256</BlockSizeX><BlockSizeY>256</BlockSizeY></GDAL_WMS>""")
 
     def test_velocity_raster(self) -> None:
-        self.check_refused("wind.vrt", raster_vrt(f"/vsicurl/{self.url}/dem.asc"), "sim", u=1, v=1)
+        (self.folder / "v.asc").write_text(GRID)
+        self.check_refused("wind.vrt", raster_vrt(f"/vsicurl/{self.url}/dem.asc"), "sim", u=1, v="v.asc")
 
     def test_vector_sources(self) -> None:
         for source in (f"{self.url}/rivers.geojson", f"/vsicurl/{self.url}/rivers.shp", f"WFS:{self.url}/wfs",
@@ -137,6 +138,11 @@ class OfflineTest(unittest.TestCase):
         text = gml("", f"{self.url}/wfs?SERVICE=WFS&VERSION=1.0.0&REQUEST=DescribeFeatureType&TYPENAME=a:river")
         done = self.bake("rivers.gml", text, {"type": "spline"})
         self.assertEqual((done.returncode, self.listener.connections), (0, 0), done.stderr)
+        self.assertFalse((self.folder / "rivers.gfs").exists())
+
+    def test_vrt_cannot_name_an_address_in_memory(self) -> None:
+        done = self.bake("dem.vrt", raster_vrt("MEM:::DATAPOINTER=0x10,PIXELS=4,LINES=4"), {"type": "terrain"})
+        self.assertEqual(done.returncode, 1, done.stderr)
 
     def test_xml_entities_are_not_fetched(self) -> None:
         for encoding in ("UTF-8", "ISO-8859-2"):  # GDAL gives the second to another parser
