@@ -45,7 +45,8 @@ class InstallTest(unittest.TestCase):
         settings = (program().parent / "CMakeCache.txt").read_text()
         flags = ["-D" + line for line in re.findall(r"^FLOWBAKE_WARNINGS_AS_ERRORS:.*", settings, re.MULTILINE)]
         with tempfile.TemporaryDirectory() as name:
-            clone = Path(name)
+            # As deep as the checkout, since a wide base_dir has ccache name even /usr/include by a relative path.
+            clone = Path(name, *CHECKOUT.parts[len(Path(name).parts):])
             run("git", "clone", "--depth", "1", CHECKOUT.as_uri(), clone)
             run(clone / "scripts/build.sh", *flags, timeout=3600)
             run("cmake", "--install", clone / "build", "--prefix", self.folder / "prefix")
