@@ -5,6 +5,7 @@
 #include "bake/field/wrap.hpp"
 #include "bake/read/shape.hpp"
 #include "bake/sources/conversion.hpp"
+#include "bake/sources/layers.hpp"
 #include "bake/write/outputs.hpp"
 
 namespace flowbake {
@@ -18,7 +19,24 @@ Shape read_obstacles(const Setting& list, const Canvas& canvas, Log& log) {
   return obstacles;
 }
 
-}  // namespace
+class Solver {
+ public:
+  Solver(const Job& job, Log& log);
+
+  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
+  [[nodiscard]] const Layers& layers() const { return layers_; }
+  FlowField solve();
+  [[nodiscard]] FlowField solve(int frame) const;
+
+ private:
+  [[nodiscard]] Scene scene() const { return {canvas_, obstacles_, ground_, log_}; }
+
+  Log& log_;
+  Layers layers_;
+  Canvas canvas_;
+  Shape obstacles_;
+  std::optional<Ground> ground_;
+};
 
 Solver::Solver(const Job& job, Log& log)
     : log_(log),
@@ -30,32 +48,42 @@ Solver::Solver(const Job& job, Log& log)
     const bool small = std::max(canvas_.width, canvas_.height) <= kGroundSide;
     ground_ = layers_.ground(small ? canvas_ : with_longer_side(canvas_, kGroundSide));
   }
-  if (const Setting mask = job.settings["finish"]["mask"]) {
-    mask_ = wrapped_coverage_of(read_shape(mask, canvas_, log), canvas_);
-  }
-  if (timeline()) layers_.hold_stills(scene());
+  if (layers_.timeline()) layers_.hold_stills(scene());
 }
 
 FlowField Solver::solve() {
   Water water = layers_.flow(scene());
-  if (mask_) keep_inside(water, *mask_);
-  mask_.reset();
   return {canvas_, std::move(water), std::move(ground_)};
 }
 
 FlowField Solver::solve(int frame) const {
   FlowField field{canvas_, layers_.flow_at(scene(), frame), {}};
-  if (mask_) keep_inside(field.water, *mask_);
   if (ground_) field.ground = Ground{ground_->canvas, ground_->heights.clone(), ground_->sea_level};
   return field;
 }
 
-std::vector<std::filesystem::path> bake(const Job& job, bool strict, Log& log) {
-  Solver solver(job, log);
-  const Job delivered = with_conversion_defaults(job, solver.finished_max_speed(), log);
-  if (!solver.timeline()) return deliver(delivered, solver.solve(), strict, log);
-  const Frames frames{*solver.timeline(), solver.canvas(), [&](int frame) { return solver.solve(frame); }};
-  return deliver(delivered, frames, strict, log);
+}  // namespace
+
+Solution solve(const Job& job, Log& log) {
+  const auto solver = std::make_shared<Solver>(job, log);
+  return {solver->canvas(), solver->layers().timeline(), solver->layers().finished_max_speed(),
+          [solver](int frame) { return solver->layers().timeline() ? solver->solve(frame) : solver->solve(); }};
+}
+
+std::vector<std::filesystem::path> deliver(const Job& job, const Solution& solution, bool strict, Log& log) {
+  std::optional<Plane> mask;
+  if (const Setting shape = job.settings["finish"]["mask"]) {
+    mask = wrapped_coverage_of(read_shape(shape, solution.canvas, log), solution.canvas);
+  }
+  const auto masked = [&](int frame) {
+    FlowField field = solution.field(frame);
+    if (mask) keep_inside(field.water, *mask);
+    if (!solution.timeline) mask.reset();
+    return field;
+  };
+  const Job delivered = with_conversion_defaults(job, solution.finished_max_speed, log);
+  if (!solution.timeline) return deliver(delivered, masked(0), strict, log);
+  return deliver(delivered, Frames{*solution.timeline, solution.canvas, masked}, strict, log);
 }
 
 }  // namespace flowbake

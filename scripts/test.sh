@@ -13,4 +13,4 @@ scripts/install-packages.sh build test
 scripts/install-node-packages.sh || echo "The render tests will show as skipped." >&2
 scripts/build.sh -DFLOWBAKE_TESTS=ON -DFLOWBAKE_WARNINGS_AS_ERRORS="${FLOWBAKE_WARNINGS_AS_ERRORS:-OFF}"
 cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
-ctest --preset "$preset" --parallel "$(nproc)" "$@"
+FLOWBAKE_CACHE=off ctest --preset "$preset" --parallel "$(nproc)" "$@"

@@ -1,6 +1,7 @@
 #include "bake/cli/options.hpp"
 
 #include <CLI/CLI.hpp>
+#include <climits>
 
 #include "bake/cli/completion.hpp"
 #include "bake/job/json_text.hpp"
@@ -93,7 +94,21 @@ void add_report_flags(CLI::App& command, Options& options) {
 void add_batch_flags(CLI::App& bake, Options& options) {
   const auto take_shard = [&options](const std::string& typed) { options.shard = parse_shard(typed); };
   bake.add_option_function<std::string>("--shard", take_shard, "Bake only share I (from 0) of N")->type_name("I/N");
+  const auto add_megabytes = [&](const std::string& flag, int& megabytes, const std::string& help) {
+    bake.add_option(flag, megabytes, help)->check(CLI::Range(1, INT_MAX).description(""))->type_name("MB");
+  };
+  add_megabytes("--max-memory", options.most_megabytes, "Run only as many jobs at once as fit in this");
+  bake.add_flag("--force", options.force, "Solve and bake even what is up to date");
+  CLI::Option* dry_run = bake.add_flag("--dry-run", options.dry_run, "List what would be baked; write nothing");
+  bake.add_flag("--explain", options.explain, "Say why each job is baked");
+  bake.add_flag("--watch", options.watch, "Bake again whenever a job or an input changes")->excludes(dry_run);
+  add_path(bake, "--cache", options.cache, "The cache's folder (default: ~/.cache/flowbake)")->type_name("DIR");
+  add_megabytes("--cache-size", options.cache_megabytes, "The most that the cache keeps (default: 4096)");
+  bake.add_flag("--no-cache", options.no_cache, "Neither read nor write the cache");
   add_report_flags(bake, options);
+  CLI::Option* depfile = add_path(bake, "--depfile", options.depfile, "Write the outputs' inputs, for Make or Ninja");
+  add_path(bake, "--depfile-target", options.depfile_target, "Name this target in place of the outputs")
+      ->needs(depfile);
 }
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Command command,

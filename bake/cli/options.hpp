@@ -24,7 +24,15 @@ struct Options {
   std::string depfile;
   std::string depfile_target;
   std::optional<Shard> shard;
+  std::string cache;
+  int cache_megabytes = 4096;
+  int most_megabytes = 0;
   int threads = 0;
+  bool no_cache = false;
+  bool force = false;
+  bool dry_run = false;
+  bool explain = false;
+  bool watch = false;
   bool print_job = false;
   bool strict = false;
   bool allow_network = false;

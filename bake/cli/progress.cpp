@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <ostream>
-#include <utility>
 
 namespace flowbake {
 namespace {
@@ -13,24 +12,35 @@ constexpr double kSecondsBetweenLogLines = 5;
 
 }  // namespace
 
-Progress::Progress(std::ostream& stream, bool terminal, std::string name)
-    : stream_(stream), terminal_(terminal), name_(std::move(name)) {}
+Progress::Progress(std::ostream& stream, bool terminal) : stream_(stream), terminal_(terminal) {}
 
-void Progress::update(const std::string& stage, double done, double seconds) {
+void Progress::update(const std::string& name, const std::string& stage, double done, double seconds) {
+  const std::scoped_lock lock(mutex_);
   const double waited = seconds - shown_at_;
   const bool due = terminal_ ? stage != stage_ || waited >= kSecondsBetweenRedraws : waited >= kSecondsBetweenLogLines;
-  if (!due) return;
+  if (!due || ended_) return;
   shown_at_ = seconds;
   stage_ = stage;
   const std::string share = done > 0 ? fmt::format(" {:.0f}%", 100 * done) : "";
-  if (!terminal_) return say(fmt::format("{}: {}{} ({:.0f} s)", name_, stage, share, seconds));
+  if (!terminal_) return write_line(fmt::format("{}: {}{} ({:.0f} s)", name, stage, share, seconds));
   clear();
   // A line that wraps cannot be redrawn, so the name is cut short.
-  status_ = fmt::format("{:.32}: {}{} ({:.0f} s)", name_, stage, share, seconds);
+  status_ = fmt::format("{:.32}: {}{} ({:.0f} s)", name, stage, share, seconds);
   stream_ << status_ << std::flush;
 }
 
 void Progress::say(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  if (!ended_) write_line(line);
+}
+
+void Progress::end() {
+  const std::scoped_lock lock(mutex_);
+  clear();
+  ended_ = true;
+}
+
+void Progress::write_line(const std::string& line) {
   clear();
   stream_ << line + '\n' << std::flush;
   stage_.clear();

@@ -22,6 +22,7 @@ void write_whole(const fs::path& file, const std::string& text, const std::vecto
     }
     return;
   }
+  FolderClaim::clear_leftovers(file.parent_path());
   OutputSet set(file.parent_path(), inputs);
   set.write(to_utf8(file.filename()), text);
   set.commit();

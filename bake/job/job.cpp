@@ -58,7 +58,7 @@ Value merged(Value base, Value over) {
   return over;
 }
 
-void inherit(Value& job, std::vector<fs::path> chain) {
+void inherit(Value& job, std::vector<fs::path>& chain) {
   Value* extends = job.find("extends");
   if (!extends) return;
   validate(*extends, job_schema()["properties"]["extends"], "extends");
@@ -75,7 +75,7 @@ void inherit(Value& job, std::vector<fs::path> chain) {
   }
   chain.push_back(file);
   Value base = read_job_file(file);
-  inherit(base, std::move(chain));
+  inherit(base, chain);
   base.erase("name");
   job.erase("extends");
   job = merged(std::move(base), std::move(job));
@@ -110,7 +110,8 @@ Job complete(Value root, const fs::path& file, const std::vector<Override>& over
   for (const Override& change : overrides) {
     if (change.key == "extends") apply_override(root, change);
   }
-  inherit(root, {file});
+  std::vector<fs::path> chain{file};
+  inherit(root, chain);
   for (const Override& change : overrides) {
     if (change.key != "extends") apply_override(root, change);
   }
@@ -123,6 +124,7 @@ Job complete(Value root, const fs::path& file, const std::vector<Override>& over
   const Value& dir = root["output"]["dir"];
   Job job{root["name"].text, file, dir ? dir.path() : root.origin->folder / "out", {}};
   job.settings = Setting(std::make_shared<Value>(std::move(root)));
+  job.files = std::move(chain);
   return job;
 }
 
@@ -150,7 +152,9 @@ Job job_for_input(const fs::path& input, const std::string& source_type, const s
   source.set("path", make_text(to_utf8(input), origin));
   Value root = make_value(Kind::kObject, origin);
   root.set("sources", make_value(Kind::kArray, origin)).children.push_back(std::move(source));
-  return complete(std::move(root), input, overrides);
+  Job job = complete(std::move(root), input, overrides);
+  job.files.erase(job.files.begin());
+  return job;
 }
 
 std::string print_job(const Job& job) {

@@ -15,7 +15,9 @@ struct Job {
   std::filesystem::path path;  // the job file, or the bare input
   std::filesystem::path output_dir;
   Setting settings;
-  std::filesystem::path sub_folder{};  // of the job file, within the folder that was searched
+  std::filesystem::path sub_folder{};            // of the job file, within the folder that was searched
+  std::vector<std::filesystem::path> files{};    // the job file, and those that it extends
+  std::vector<std::filesystem::path> guarded{};  // inputs that its settings do not name, which no output may replace
 };
 
 /// A value from the command line, which wins over the files.

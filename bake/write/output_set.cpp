@@ -22,6 +22,8 @@ OutputSet::~OutputSet() {
 fs::path OutputSet::reserve(const std::string& name) {
   const fs::path target = folder_ / to_path(name);
   const std::lock_guard lock(mutex_);
+  const auto running = FolderClaim::delay_abandoning();
+  if (!claim_) claim_.emplace(folder_, uint64_t{std::random_device()()} << 32 | std::random_device()());
   std::error_code error;
   if (!folder_.empty()) fs::create_directories(folder_, error);
   if (error) fail("{}: cannot make the output folder: {}. Choose another with -o.", to_utf8(folder_), error.message());
@@ -34,9 +36,7 @@ fs::path OutputSet::reserve(const std::string& name) {
   if (fs::is_directory(status)) fail("{}: a folder has this output's name. Move it away.", to_utf8(target));
   if (!fs::status_known(status))
     fail("{}: {}. Change the job's name or its output folder.", to_utf8(target), error.message());
-  // Engines skip hidden files, and two runs at once must not share a name.
-  std::random_device random;
-  pending_.push_back({folder_ / fmt::format(".flowbake-{:08x}{:08x}.tmp", random(), random()), target});
+  pending_.push_back({claim_->temporary(pending_.size()), target});
   return pending_.back().temporary;
 }
 
@@ -69,6 +69,7 @@ void OutputSet::fail_to_write(const std::string& name, const std::string& cause)
 std::vector<fs::path> OutputSet::commit() {
   std::ranges::sort(pending_, {}, &Pending::target);
   std::vector<fs::path> written;
+  const auto running = FolderClaim::delay_abandoning();
   for (const Pending& file : pending_) {
     std::error_code error;
     fs::rename(file.temporary, file.target, error);

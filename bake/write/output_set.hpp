@@ -2,9 +2,12 @@
 
 #include <filesystem>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "bake/write/folder_claim.hpp"
 
 namespace flowbake {
 
@@ -38,6 +41,7 @@ class OutputSet {
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> inputs_;
   std::mutex mutex_;
+  std::optional<FolderClaim> claim_;
   std::vector<Pending> pending_;
 };
 

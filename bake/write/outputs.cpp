@@ -25,7 +25,8 @@ void collect_inputs(const Setting& setting, std::vector<std::filesystem::path>& 
 }
 
 std::vector<std::filesystem::path> inputs_of(const Job& job) {
-  std::vector<std::filesystem::path> inputs{job.path};
+  std::vector<std::filesystem::path> inputs = job.guarded;
+  inputs.push_back(job.path);
   collect_inputs(job.settings, inputs);
   return inputs;
 }

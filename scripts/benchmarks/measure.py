@@ -26,7 +26,7 @@ class Run:
 def run_once(*command: Word) -> Run:
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
-        environment = os.environ | {"FLOWBAKE_TIMINGS": "1"}
+        environment = os.environ | {"FLOWBAKE_TIMINGS": "1", "FLOWBAKE_CACHE": str(WORK / "cache")}
         child = subprocess.Popen([str(word) for word in command], stdout=log, stderr=log, env=environment)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
@@ -59,7 +59,8 @@ class Bench:
         return min((run_once(*command) for _ in range(self.runs)), key=lambda run: run.seconds)
 
     def bake(self, label: str, job: Path, *flags: Word) -> Run:
-        run = self.best(BUILD / "flowbake", "bake", job, "-o", WORK / "out", "--set", "output.preview=false", *flags)
+        run = self.best(BUILD / "flowbake", "bake", job, "--force", "-o", WORK / "out", "--set", "output.preview=false",
+                        *flags)
         show(label, run)
         stages = re.findall(r": time: +([\d.]+) s +(.*)", run.output)
         print("      " + ", ".join(f"{name} {seconds}" for seconds, name in stages))

@@ -120,8 +120,8 @@ TEST_CASE("running out of memory is put in plain words") {
 TEST_CASE("progress is sparse in a log, and one line on a terminal") {
   const auto shown = [](bool terminal) {
     std::ostringstream stream;
-    Progress progress(stream, terminal, "a");
-    for (int second = 1; second <= 10; ++second) progress.update("route", second / 10.0, second);
+    Progress progress(stream, terminal);
+    for (int second = 1; second <= 10; ++second) progress.update("a", "route", second / 10.0, second);
     progress.say("done");
     return stream.str();
   };

@@ -15,10 +15,17 @@ void seed_property_tests() {
   if (!std::getenv("RC_PARAMS")) putenv(setting);
 }
 
+/// A test that bakes twice means two bakes. Those of the cache name one with --cache.
+void turn_cache_off() {
+  static char setting[] = "FLOWBAKE_CACHE=off";
+  putenv(setting);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   seed_property_tests();
+  turn_cache_off();
   if (Catch::Session().run(argc, argv) != 0) return 1;
   return flowbake::test::shared_data_was_missed() ? kSkipped : 0;
 }

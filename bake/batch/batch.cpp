@@ -1,0 +1,215 @@
+#include "bake/batch/batch.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+#include "bake/field/error.hpp"
+#include "bake/job/usage_error.hpp"
+#include "bake/write/folder_claim.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/side_by_side.hpp"
+
+namespace flowbake {
+namespace {
+
+namespace fs = std::filesystem;
+using Status = JobResult::Status;
+
+constexpr uint64_t kProgramBytes = 80 << 20;  // held before any job starts
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// An estimate may be twice too high, so a job is only refused that is sure not to fit.
+void check_memory(const Job& job, uint64_t estimate, uint64_t most) {
+  if (most == 0 || kProgramBytes + estimate / 2 <= most) return;
+  fail("{}: needs about {} MB, and --max-memory allows {}. Raise that, or use a smaller input or canvas.size.",
+       to_utf8(job.path), (kProgramBytes + estimate) >> 20, most >> 20);
+}
+
+}  // namespace
+
+std::string failure_text(const std::exception& error, std::string_view subject) {
+  if (dynamic_cast<const Error*>(&error)) return error.what();
+  if (!dynamic_cast<const std::bad_alloc*>(&error)) return fmt::format("{}: {}", subject, error.what());
+  return fmt::format("{}: out of memory. Use a smaller input or --size, or a machine with more memory.", subject);
+}
+
+Batch::Batch(std::vector<BatchJob> jobs, BatchRules rules, Cache& cache, BatchListener listener)
+    : jobs_(std::move(jobs)), rules_(rules), cache_(cache), listener_(std::move(listener)), results_(jobs_.size()) {
+  std::vector<JobFiles> files;
+  for (const BatchJob& each : jobs_) {
+    files.push_back(each.job ? JobFiles{&*each.job, each.inputs.all(*each.job)} : JobFiles{});
+  }
+  clearances_ = clear_jobs(files);
+  for (int i = 0; i < std::ssize(jobs_); ++i) {
+    BatchJob& each = jobs_[i];
+    if (clearances_[i].is_repeat || (rules_.shard && !rules_.shard->holds(each.identity))) continue;
+    ours_.push_back(i);
+    if (each.job) each.error = clearances_[i].error;
+    if (each.job) each.job->guarded = clearances_[i].guarded;
+    JobResult& result = results_[i];
+    result.name = each.job ? each.job->name : each.identity;
+    result.path = each.identity;
+    result.inputs = each.job ? std::move(files[i].inputs) : std::vector{each.file};
+    result.error =
+        !each.error.empty()
+            ? each.error
+            : fmt::format("{}: the run was interrupted before this job was done. Bake again.", to_utf8(each.file));
+  }
+}
+
+void Batch::run() {
+  std::set<fs::path> folders;
+  int last_wave = 0;
+  for (const int i : ours_) {
+    if (!jobs_[i].error.empty()) listener_.done(results_[i]);
+    if (jobs_[i].job) folders.insert(jobs_[i].job->output_dir);
+    last_wave = std::max(last_wave, clearances_[i].wave);
+  }
+  if (!rules_.dry_run) std::ranges::for_each(folders, FolderClaim::clear_leftovers);
+  for (int wave = 0; wave <= last_wave; ++wave) run_wave(wave);
+  cache_.trim();
+}
+
+void Batch::run_wave(int wave) {
+  std::vector<Work> works;
+  for (const int i : ours_) {
+    if (jobs_[i].error.empty() && clearances_[i].wave == wave) works.push_back({i});
+  }
+  InputFinder finder;
+  Fingerprints fingerprints;
+  parallel_for(static_cast<int>(works.size()), [&](int i) { examine(works[i], finder, fingerprints); });
+  std::erase_if(works, [](const Work& work) { return work.reason.empty(); });
+
+  if (rules_.dry_run) {
+    for (const Work& work : works) {
+      JobResult result = results_[work.index];
+      listener_.stale(result, work.reason);
+      result.status = Status::kBaked;
+      const std::scoped_lock lock(mutex_);
+      results_[work.index] = result;
+    }
+    return;
+  }
+  std::vector<uint64_t> needs(works.size());
+  std::ranges::transform(works, needs.begin(), &Work::memory);
+  const uint64_t most = rules_.most_memory > 0 ? rules_.most_memory : machine_memory() / 4 * 3;
+  run_side_by_side(needs, most - std::min(most, kProgramBytes), [&](int i) { bake(works[i]); });
+}
+
+/// Leaves a reason only if the job is to be baked.
+void Batch::examine(Work& work, InputFinder& finder, Fingerprints& fingerprints) {
+  if (closed_) return;
+  const Stopwatch watch;
+  BatchJob& each = jobs_[work.index];
+  JobResult result = results_[work.index];
+  attempt(result, work.index, [&] {
+    if (clearances_[work.index].wave > 0) {  // earlier waves have changed what there is to find
+      each.inputs = find_inputs(*each.job, finder);
+      result.inputs = each.inputs.all(*each.job);
+    }
+    work.freshness.emplace(*each.job, each.inputs, cache_, fingerprints);
+    const std::string reason = reason_to_bake(work);
+    result.seconds = watch.seconds();
+    if (reason.empty()) return skip(work, result);
+    if (jobs_.size() > 1 || rules_.most_memory > 0) work.memory = estimate_memory(*each.job, each.inputs);
+    check_memory(*each.job, work.memory, rules_.most_memory);
+    work.reason = reason;
+  });
+}
+
+std::string Batch::reason_to_bake(const Work& work) const {
+  if (rules_.bake.force) return "--force was given";
+  if (!work.freshness->reason().empty()) return work.freshness->reason();
+  if (rules_.bake.strict && !work.freshness->warnings().empty()) return "it had warnings, and --strict was given";
+  for (const int other : clearances_[work.index].after) {
+    if (rules_.dry_run && results_[other].status == Status::kBaked) {
+      return fmt::format("it reads an output of {}, which would be baked", jobs_[other].identity);
+    }
+  }
+  return "";
+}
+
+void Batch::skip(Work& work, JobResult result) {
+  if (!rules_.dry_run) work.freshness->remember_check(cache_);
+  result.status = Status::kCached;
+  result.error.clear();
+  result.outputs = work.freshness->outputs();
+  result.warnings = work.freshness->warnings();
+  work.freshness.reset();
+  conclude(work.index, result);
+}
+
+void Batch::bake(Work& work) {
+  if (closed_) return;
+  const Stopwatch watch;
+  const BatchJob& each = jobs_[work.index];
+  const Job& job = *each.job;
+  JobResult result = results_[work.index];
+  Log log(listener_.log(job.name));
+  const auto take_log = [&] {
+    log.stage("");
+    result.seconds = watch.seconds();
+    result.stages = log.stage_seconds();
+    result.warnings = log.warnings();
+  };
+  attempt(result, work.index, [&] {
+    // Two runs take turns at one set of outputs, so that it is never a mixture, and the second may find it done.
+    const FolderClaim turn(job.output_dir, std::stoull(hash_of(job.name).substr(0, 16), nullptr, 16));
+    if (turn.had_to_wait()) {
+      Fingerprints fingerprints;
+      work.freshness.emplace(job, each.inputs, cache_, fingerprints);
+      if (reason_to_bake(work).empty()) return skip(work, result);
+    }
+    listener_.stale(result, work.reason);
+    try {
+      result.outputs = bake_with_cache(job, *work.freshness, rules_.bake, cache_, log);
+    } catch (...) {
+      take_log();
+      throw;
+    }
+    work.freshness->remember_bake(result.outputs, log.warnings(), cache_);
+    take_log();
+    result.status = Status::kBaked;
+    result.error.clear();
+    conclude(work.index, result);
+  });
+}
+
+void Batch::attempt(JobResult& result, int index, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const std::exception& error) {
+    if (dynamic_cast<const UsageError*>(&error)) has_wrong_flag_ = true;
+    result.status = Status::kFailed;
+    result.error = failure_text(error, to_utf8(jobs_[index].file));
+    conclude(index, result);
+  }
+}
+
+void Batch::conclude(int index, const JobResult& result) {
+  {
+    const std::scoped_lock lock(mutex_);
+    results_[index] = result;
+  }
+  listener_.done(result);
+}
+
+Report Batch::close() {
+  closed_ = true;
+  const std::scoped_lock lock(mutex_);
+  Report report{rules_.shard, {}};
+  for (const int i : ours_) report.jobs.push_back(results_[i]);
+  return report;
+}
+
+}  // namespace flowbake

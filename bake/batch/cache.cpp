@@ -1,0 +1,134 @@
+#include "bake/batch/cache.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <tuple>
+
+#include "bake/field/error.hpp"
+#include "bake/write/folder_claim.hpp"
+#include "bake/write/output_set.hpp"
+
+namespace flowbake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kExtension = ".flowbake";
+constexpr int kChecksumBytes = 32;
+// Raise it when the format of records changes. Solves have the build in their keys.
+constexpr std::string_view kFormatVersion = "1";
+
+/// An entry ends in a checksum of its key and its bytes.
+Hasher start_checksum(const std::string& key) {
+  Hasher hasher;
+  hasher.add(kFormatVersion);
+  hasher.add(key);
+  return hasher;
+}
+
+bool is_whole(std::ifstream& stream, const std::string& key) {
+  const std::streamoff size = stream.seekg(0, std::ios::end).tellg();
+  Hasher hasher = start_checksum(key);
+  std::string stated(kChecksumBytes, '\0');
+  return size >= kChecksumBytes && hasher.add(stream.seekg(0), size - kChecksumBytes) &&
+         stream.read(stated.data(), kChecksumBytes) && stated == hasher.hex();
+}
+
+fs::path from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+fs::path Cache::folder_of(Shelf shelf) const { return folder_ / (shelf == Shelf::kSolves ? "solves" : "records"); }
+
+bool Cache::read(Shelf shelf, const std::string& key, const Format& format) const {
+  const fs::path file = folder_of(shelf) / (key + std::string(kExtension));
+  if (!enabled() || !stamp_of(file)) return false;
+  std::ifstream stream(file, std::ios::binary);
+  if (!is_whole(stream, key)) return false;
+  stream.seekg(0);
+  Archive archive(
+      [&](void* bytes, size_t count) {
+        if (!stream.read(static_cast<char*>(bytes), static_cast<std::streamsize>(count))) fail("cut short");
+      },
+      true);
+  try {
+    format(archive);
+  } catch (const std::exception&) {
+    return false;
+  }
+  std::error_code ignored;
+  if (shelf == Shelf::kSolves) fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
+  return true;
+}
+
+void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
+  if (!enabled()) return;
+  try {
+    OutputSet entry(folder_of(shelf), {});
+    std::vector<char> buffer(1 << 16);
+    std::ofstream stream;
+    stream.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
+    stream.open(entry.reserve(key + std::string(kExtension)), std::ios::binary);
+    Hasher hasher = start_checksum(key);
+    Archive archive(
+        [&](void* bytes, size_t count) {
+          hasher.add(bytes, count);
+          written_ += count;
+          stream.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(count));
+        },
+        false);
+    format(archive);
+    stream << hasher.hex();
+    stream.close();
+    if (!stream) fail("cannot be written");
+    entry.commit();
+  } catch (const Error&) {
+    const std::scoped_lock lock(mutex_);
+    trouble_ = fmt::format(
+        "{}: the cache cannot be written, so the next run will repeat work. Check the free space and your rights "
+        "there, or choose another with --cache.",
+        to_utf8(folder_));
+  }
+  constexpr uint64_t kTrimsPerFill = 8;
+  if (written_ > most_bytes_ / kTrimsPerFill) trim();
+}
+
+void Cache::trim() {
+  if (written_.exchange(0) == 0) return;
+  std::vector<std::tuple<Shelf, int64_t, uint64_t, fs::path>> entries;
+  uint64_t total = 0;
+  std::error_code error;
+  for (const Shelf shelf : {Shelf::kSolves, Shelf::kRecords}) {
+    FolderClaim::clear_leftovers(folder_of(shelf));
+    for (fs::directory_iterator entry(folder_of(shelf), error), end; entry != end; entry.increment(error)) {
+      const std::optional<FileStamp> stamp = stamp_of(entry->path());
+      if (!stamp || entry->path().extension() != kExtension) continue;
+      entries.emplace_back(shelf, stamp->modified, stamp->size, entry->path());
+      total += stamp->size;
+    }
+  }
+  std::ranges::sort(entries);
+  for (const auto& [shelf, used, size, file] : entries) {
+    if (total <= most_bytes_) break;
+    fs::remove(file, error);
+    total -= size;
+  }
+}
+
+std::string Cache::trouble() {
+  const std::scoped_lock lock(mutex_);
+  return trouble_;
+}
+
+fs::path default_cache_folder() {
+  if (const fs::path named = from_environment("FLOWBAKE_CACHE"); !named.empty()) return named == "off" ? "" : named;
+  if (const fs::path caches = from_environment("XDG_CACHE_HOME"); !caches.empty()) return caches / "flowbake";
+  const fs::path home = from_environment("HOME");
+  return home.empty() ? home : home / ".cache" / "flowbake";
+}
+
+}  // namespace flowbake

@@ -1,0 +1,50 @@
+// What the standard library cannot ask of the operating system.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace flowbake {
+
+/// Changes whenever the file does, even if its size and time of modification are kept.
+struct FileStamp {
+  uint64_t size = 0;
+  uint64_t inode = 0;
+  int64_t modified = 0;  // nanoseconds since 1970
+  int64_t changed = 0;
+  friend bool operator==(const FileStamp&, const FileStamp&) = default;
+};
+
+/// Absent for anything but an ordinary file.
+std::optional<FileStamp> stamp_of(const std::filesystem::path& file);
+
+/// A lock on a file that is made for it and removed with it. The system lets go of it when the process dies.
+class FileLock {
+ public:
+  /// The lock is not held if another has it and `wait` is false, or if the file cannot be made or locked.
+  FileLock(std::filesystem::path file, bool wait);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+  [[nodiscard]] bool held() const { return descriptor_ >= 0; }
+  /// Whether another had it first.
+  [[nodiscard]] bool contested() const { return contested_; }
+
+ private:
+  std::filesystem::path file_;
+  int descriptor_ = -1;
+  bool contested_ = false;
+};
+
+/// The bytes of the machine, or of the container if that has fewer.
+uint64_t machine_memory();
+
+/// The running program's file; empty where the system does not say.
+std::filesystem::path program_file();
+
+/// Makes a write past `ulimit -f` fail, as on a full disk, where it would end the process.
+void survive_file_size_limit();
+
+}  // namespace flowbake
