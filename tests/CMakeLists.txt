@@ -31,4 +31,5 @@ add_test_group(real_data "[data]~[.]")
 
 add_subdirectory(engines)
 add_subdirectory(program)
+add_subdirectory(batch)
 add_subdirectory(render)
