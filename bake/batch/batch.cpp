@@ -4,6 +4,7 @@
 #include <chrono>
 #include <set>
 
+#include "bake/batch/failure_text.hpp"
 #include "bake/field/error.hpp"
 #include "bake/job/usage_error.hpp"
 #include "bake/write/folder_claim.hpp"
@@ -36,12 +37,6 @@ void check_memory(const Job& job, uint64_t estimate, uint64_t most) {
 }
 
 }  // namespace
-
-std::string failure_text(const std::exception& error, std::string_view subject) {
-  if (dynamic_cast<const Error*>(&error)) return error.what();
-  if (!dynamic_cast<const std::bad_alloc*>(&error)) return fmt::format("{}: {}", subject, error.what());
-  return fmt::format("{}: out of memory. Use a smaller input or --size, or a machine with more memory.", subject);
-}
 
 Batch::Batch(std::vector<BatchJob> jobs, BatchRules rules, Cache& cache, BatchListener listener)
     : jobs_(std::move(jobs)), rules_(rules), cache_(cache), listener_(std::move(listener)), results_(jobs_.size()) {

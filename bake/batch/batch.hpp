@@ -75,7 +75,4 @@ class Batch {
   std::atomic<bool> has_wrong_flag_ = false;
 };
 
-/// What to tell the user of an exception. `subject` leads messages that name no place.
-std::string failure_text(const std::exception& error, std::string_view subject);
-
 }  // namespace flowbake

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <ostream>
 
+#include "bake/batch/failure_text.hpp"
 #include "bake/cli/interrupt.hpp"
 #include "bake/cli/narration.hpp"
 #include "bake/cli/reports.hpp"

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "bake/batch/batch.hpp"
+#include "bake/batch/failure_text.hpp"
 #include "bake/job/usage_error.hpp"
 
 namespace flowbake {
