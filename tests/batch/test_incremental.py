@@ -67,6 +67,8 @@ class Skipping(Studio):
         self.assert_baked_since("the input ../tiles/one.asc changed")
         side = self.write("tiles/one.asc.aux.xml", "<PAMDataset/>")
         self.assert_baked_since("one.asc.aux.xml is new")
+        self.write("tiles/one.asc", ramp(0.3))
+        self.bake()
         side.unlink()
         self.assert_baked_since("one.asc.aux.xml is gone")
         self.write("tiles/one.txt", "notes")
