@@ -7,4 +7,4 @@ cd "$(dirname "$0")/.."
 
 scripts/install-packages.sh build package deploy
 FLOWBAKE_PRESET=release scripts/build.sh
-FLOWBAKE=$PWD/build/flowbake python3 -B -m unittest discover --verbose --start-directory tests/deploy "$@"
+FLOWBAKE_CACHE=off FLOWBAKE=$PWD/build/flowbake python3 -B -m unittest discover --verbose --start-directory tests/deploy "$@"

@@ -123,19 +123,28 @@ std::vector<fs::path> preset_files(const fs::path& texture) {
   return {preset, texture.parent_path() / to_path(json[aux].get<std::string>())};
 }
 
+/// GDAL knows a VRT by its first bytes, under any extension.
+bool starts_as_vrt(const fs::path& file) {
+  std::string start(1024, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find("<VRTDataset") != std::string::npos || start.find("<OGRVRTDataSource") != std::string::npos;
+}
+
 std::vector<fs::path> files_named_by(const fs::path& file, std::string& remote) {
   const std::string extension = extension_of(file);
   std::error_code ignored;
   if (extension == ".gltf") return gltf_buffers(file);
   if (extension == ".vdb" && fs::exists(blender_config_of(file), ignored)) return {blender_config_of(file)};
   std::vector<fs::path> files = preset_files(file);
-  if (is_among(extension, kImages) || is_among(extension, kHeaderless) || is_among(extension, kNotForGdal))
-    return files;
   if (!fs::is_regular_file(file, ignored)) return files;
+  const bool is_vrt = starts_as_vrt(file);
+  const bool is_plain =
+      is_among(extension, kImages) || is_among(extension, kHeaderless) || is_among(extension, kNotForGdal);
+  if (is_plain && !is_vrt) return files;
   const GdalScope scope;
   GDALDriverH driver = GDALIdentifyDriver(to_utf8(file).c_str(), nullptr);
   const std::string_view format = driver != nullptr ? GDALGetDriverShortName(driver) : "";
-  if (format.ends_with("VRT")) {
+  if (is_vrt) {
     const CPLXMLTreeCloser tree(CPLParseXMLFile(to_utf8(file).c_str()));
     add_vrt_sources(tree.get(), file, files, remote);
   } else if (is_among(format, {"WMS", "WMTS", "WCS", "WFS", "STACIT", "STACTA"})) {

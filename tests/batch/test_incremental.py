@@ -58,8 +58,8 @@ class Skipping(Studio):
         self.assert_baked_since("canvas.size is new", "--size", "32")
 
     def test_side_files_and_nested_vrt_sources_count(self) -> None:
-        self.write("outer.vrt", vrt("tiles/inner.vrt"))
-        self.write("tiles/inner.vrt", vrt("one.asc"))
+        self.write("outer.vrt", vrt("tiles/inner.tif"))
+        self.write("tiles/inner.tif", vrt("one.asc"))
         self.write("tiles/one.asc", ramp())
         self.job("a", sources=slope("../outer.vrt"))
         self.bake()

@@ -22,7 +22,8 @@ class NightlyExamplesTest(unittest.TestCase):
 
     def shell(self, command: str) -> str:
         path = f"{Path(os.environ['FLOWBAKE']).parent}:{os.environ['PATH']}"
-        done = subprocess.run(["sh", "-c", command], cwd=self.folder, env=os.environ | {"PATH": path},
+        environment = os.environ | {"PATH": path, "FLOWBAKE_CACHE": "", "XDG_CACHE_HOME": str(self.folder / "home")}
+        done = subprocess.run(["sh", "-c", command], cwd=self.folder, env=environment,
                               capture_output=True, text=True, timeout=300, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
