@@ -8,12 +8,13 @@ flowmaps:
   cache:
     key: flowmaps
     when: always
-    paths: [textures]
+    paths: [textures, flowbake-cache]
   before_script:
     - apt-get update
     - apt-get install --yes ./tools/flowbake_*.deb
   script:
-    - flowbake bake jobs -o textures --report reports/report.json --junit reports/junit.xml --sheet reports/sheet.html
+    - flowbake bake jobs -o textures --cache flowbake-cache
+      --report reports/report.json --junit reports/junit.xml --sheet reports/sheet.html
   artifacts:
     when: always
     paths: [textures, reports]
