@@ -11,6 +11,7 @@ class LakeLevels {
   LakeLevels(const Water& start, const ShallowWater& run, const Riverbed& riverbed, double discharge,
              double river_width);
 
+  [[nodiscard]] bool empty() const { return lakes_.empty(); }
   /// Given the time since the last call. Returns the m³ added.
   double adjust(ShallowWater& run, double seconds);
 

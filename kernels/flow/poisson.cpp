@@ -161,20 +161,30 @@ PoissonSolver::Level PoissonSolver::coarsen(Level& fine) {
   for (auto i = static_cast<uint32_t>(from.size()); i-- > 0;) coarse.members[--coarse.first_member[fine.parent[i]]] = i;
 
   graph.anchors.resize(graph.size());
-  graph.links.reserve(5 * graph.size());
-  for (uint32_t node = 0; node < graph.size(); ++node) {
-    graph.first_link.push_back(static_cast<uint32_t>(graph.links.size()));
-    for (uint32_t m = coarse.first_member[node]; m < coarse.first_member[node + 1]; ++m) {
-      const uint32_t i = coarse.members[m];
-      graph.anchors[node] += from.anchors[i];
-      for (uint32_t k = from.first_link[i]; k < from.first_link[i + 1]; ++k) {
-        const Link link{fine.parent[from.links[k].to], kCoarseStiffness * from.links[k].weight};
-        if (link.to != node && link.weight > 0) join_link(graph.links, graph.first_link.back(), link);
+  graph.first_link.resize(graph.size() + 1);
+  constexpr size_t kNodesAPart = 4096;
+  std::vector<std::vector<Link>> parts(graph.size() / kNodesAPart + 1);
+  parallel_for(static_cast<int>(parts.size()), [&](int part) {
+    std::vector<Link>& links = parts[part];
+    const size_t end = std::min(graph.size(), (part + 1) * kNodesAPart);
+    links.reserve(5 * (end - part * kNodesAPart));
+    for (auto node = static_cast<uint32_t>(part * kNodesAPart); node < end; ++node) {
+      const size_t first = links.size();
+      for (uint32_t m = coarse.first_member[node]; m < coarse.first_member[node + 1]; ++m) {
+        const uint32_t i = coarse.members[m];
+        graph.anchors[node] += from.anchors[i];
+        for (uint32_t k = from.first_link[i]; k < from.first_link[i + 1]; ++k) {
+          const Link link{fine.parent[from.links[k].to], kCoarseStiffness * from.links[k].weight};
+          if (link.to != node && link.weight > 0) join_link(links, first, link);
+        }
       }
+      while (links.size() < first + 4) links.push_back({node, 0});
+      graph.first_link[node + 1] = static_cast<uint32_t>(links.size() - first);
     }
-    while (graph.links.size() < graph.first_link.back() + 4) graph.links.push_back({node, 0});
-  }
-  graph.first_link.push_back(static_cast<uint32_t>(graph.links.size()));
+  });
+  std::partial_sum(graph.first_link.begin(), graph.first_link.end(), graph.first_link.begin());
+  graph.links.reserve(graph.first_link.back());
+  for (const auto& links : parts) graph.links.insert(graph.links.end(), links.begin(), links.end());
   return coarse;
 }
 

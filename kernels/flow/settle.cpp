@@ -93,7 +93,8 @@ class Level {
         latest_(std::move(start)),
         scales_(scales),
         cell_(riverbed.spacing.coarsest()),
-        allowed_imbalance_(imbalance * std::max(scales.discharge, 1e-3)) {}
+        // A lake sloshes for hours, which hides any smaller imbalance.
+        allowed_imbalance_((lakes_.empty() ? imbalance : kLoosestImbalance) * std::max(scales.discharge, 1e-3)) {}
 
   // Ends with kAveraged if the water is in balance but keeps swaying.
   Settling run_until_calm(const std::function<void(double)>& progress) {

@@ -73,7 +73,7 @@ ShallowWater::ShallowWater(const Riverbed& riverbed, const Water& start)
     });
   }
   place_outlets(start);
-  std::ranges::sort(blocks_);
+  list_open_work();
   advance_depth(arrays_, {}, blocks_);  // by no time, for the roots
 }
 
@@ -121,7 +121,15 @@ void ShallowWater::open_blocks_at_the_waterline() {
     }
     if (has_closed_side) frontier_.emplace_back(column, row);
   }
-  if (blocks_.size() > known) std::ranges::sort(blocks_);
+  if (blocks_.size() > known) list_open_work();
+}
+
+void ShallowWater::list_open_work() {
+  std::ranges::sort(blocks_);
+  const auto closed = std::ranges::partition(outlets_, [&](const Outlet& outlet) {
+    return is_open_(outlet.drain.x / kBlockWidth, outlet.drain.y / kBlockHeight) != 0;
+  });
+  open_outlets_ = outlets_.size() - closed.size();
 }
 
 void ShallowWater::place_outlets(const Water& start) {
@@ -150,14 +158,13 @@ void ShallowWater::place_outlets(const Water& start) {
 }
 
 void ShallowWater::hold_outlets() {
-  for (const Outlet& outlet : outlets_) {
+  for (const Outlet& outlet : std::span(outlets_).first(open_outlets_)) {
     const float bed = bed_[outlet.cell];
     float depth = outlet.drain.level ? *outlet.drain.level - bed : kWallHeight;
     for (const auto& [feeder, fall] : outlet.feeders) {
-      if (arrays_.depth[feeder] > kDryDepth)
-        depth = std::min(depth, (bed_[feeder] - bed) + arrays_.depth[feeder] - fall);
-      // Below a ledge, the water is no deeper than it comes.
-      if (arrays_.depth[feeder] > kDryDepth) depth = std::min(depth, 2 * arrays_.depth[feeder]);
+      const float coming = arrays_.depth[feeder];
+      // Below a ledge, the water is not much deeper than it comes.
+      if (coming > kDryDepth) depth = std::min({depth, (bed_[feeder] - bed) + coming - fall, 2 * coming});
     }
     arrays_.depth[outlet.cell] = depth > 0 && depth < kWallHeight ? depth : 0;
     // Otherwise the still wall behind an outlet would drag on the water, the more so the finer the cells.

@@ -42,6 +42,7 @@ class ShallowWater {
   float* new_array();
   void open_block(int column, int row);
   void open_blocks_at_the_waterline();
+  void list_open_work();
   void place_outlets(const Water& start);
   void hold_outlets();
   void in_parts(const std::function<void(int, std::span<const uint32_t>)>& body) const;
@@ -59,7 +60,8 @@ class ShallowWater {
   Grid<uint8_t> is_open_;
   std::vector<uint32_t> blocks_;               // first cells, in order
   std::vector<std::pair<int, int>> frontier_;  // open blocks that may have a closed neighbour
-  std::vector<Outlet> outlets_;
+  std::vector<Outlet> outlets_;                // those in open blocks first
+  size_t open_outlets_ = 0;
 };
 
 }  // namespace flowbake
