@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/flow/shallow_water_scheme.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -110,41 +111,55 @@ HWY_INLINE Faces advance_faces(const SchemeArrays& a, const SchemeConstants& c, 
   return {kept, kept * positive(upwind_depth)};
 }
 
+// Adjoining blocks go row by row together. A narrow river's rows are too short for the processor to see what comes
+// next, so the arrays in `used` are fetched a run of blocks ahead.
 template <typename Body>
-HWY_INLINE void for_each_vector(ptrdiff_t stride, std::span<const uint32_t> blocks, const Body& body) {
-  // Adjoining blocks go row by row together, which the memory's prefetcher can follow.
+HWY_INLINE void for_each_vector(ptrdiff_t stride, std::span<const uint32_t> blocks,
+                                std::initializer_list<const float*> used, const Body& body) {
   for (size_t first = 0, last = 0; first < blocks.size(); first = ++last) {
     while (last + 1 < blocks.size() && blocks[last + 1] == blocks[last] + kBlockWidth) ++last;
+    const ptrdiff_t ahead = last + 1 < blocks.size() ? ptrdiff_t{blocks[last + 1]} - blocks[first] : 0;
     for (ptrdiff_t row = 0; row < kBlockHeight * stride; row += stride) {
-      for (ptrdiff_t i = blocks[first]; i < blocks[last] + kBlockWidth; i += hn::Lanes(Floats())) body(row + i);
+      for (const float* cells : used) hwy::Prefetch(cells + row + ahead + blocks[first] - kBlockWidth);
+      for (ptrdiff_t i = blocks[first]; i < blocks[last] + kBlockWidth; i += hn::Lanes(Floats())) {
+        for (const float* cells : used) hwy::Prefetch(cells + row + ahead + i);
+        body(row + i);
+      }
+      for (const float* cells : used) hwy::Prefetch(cells + row + ahead + blocks[last] + kBlockWidth);
     }
   }
 }
 
 HWY_FLATTEN void momentum(SchemeArrays a, SchemeConstants c, std::span<const uint32_t> blocks) {
-  for_each_vector(a.stride, blocks, [&](ptrdiff_t i) HWY_ATTR {
-    // Nothing is stored until both are known, so that the compiler can interleave two long chains of arithmetic.
-    const Faces east = advance_faces<0>(a, c, i);
-    const Faces south = advance_faces<1>(a, c, i);
-    hn::StoreU(east.velocity, Floats(), a.next_velocity[0] + i);
-    hn::StoreU(east.discharge, Floats(), a.next_discharge[0] + i);
-    hn::StoreU(south.velocity, Floats(), a.next_velocity[1] + i);
-    hn::StoreU(south.discharge, Floats(), a.next_discharge[1] + i);
-  });
+  for_each_vector(
+      a.stride, blocks,
+      {a.depth + a.stride, a.depth_root + a.stride, a.bed + a.stride, a.friction + a.stride, a.velocity[0] + a.stride,
+       a.velocity[1] + a.stride, a.discharge[0] + a.stride, a.discharge[1] + a.stride, a.next_velocity[0],
+       a.next_velocity[1], a.next_discharge[0], a.next_discharge[1]},
+      [&](ptrdiff_t i) HWY_ATTR {
+        // Nothing is stored until both are known, so that the compiler can interleave two long chains of arithmetic.
+        const Faces east = advance_faces<0>(a, c, i);
+        const Faces south = advance_faces<1>(a, c, i);
+        hn::StoreU(east.velocity, Floats(), a.next_velocity[0] + i);
+        hn::StoreU(east.discharge, Floats(), a.next_discharge[0] + i);
+        hn::StoreU(south.velocity, Floats(), a.next_velocity[1] + i);
+        hn::StoreU(south.discharge, Floats(), a.next_discharge[1] + i);
+      });
 }
 
 HWY_FLATTEN void continuity(SchemeArrays a, SchemeConstants c, std::span<const uint32_t> blocks) {
-  for_each_vector(a.stride, blocks, [&](ptrdiff_t i) HWY_ATTR {
-    const auto loss = (at(a.discharge[0] + i) - at(a.discharge[0] + i - 1)) * all(c.per_metre[0]) +
-                      (at(a.discharge[1] + i) - at(a.discharge[1] + i - a.stride)) * all(c.per_metre[1]);
-    const auto depth = positive(at(a.depth + i) + (at(a.rise + i) - loss) * all(c.seconds));
-    hn::StoreU(depth, Floats(), a.depth + i);
-    hn::StoreU(inverse_sixth_root(hn::Max(depth, all(kDryDepth))), Floats(), a.depth_root + i);
-  });
+  for_each_vector(
+      a.stride, blocks, {a.depth, a.depth_root, a.rise, a.discharge[0], a.discharge[1]}, [&](ptrdiff_t i) HWY_ATTR {
+        const auto loss = (at(a.discharge[0] + i) - at(a.discharge[0] + i - 1)) * all(c.per_metre[0]) +
+                          (at(a.discharge[1] + i) - at(a.discharge[1] + i - a.stride)) * all(c.per_metre[1]);
+        const auto depth = positive(at(a.depth + i) + (at(a.rise + i) - loss) * all(c.seconds));
+        hn::StoreU(depth, Floats(), a.depth + i);
+        hn::StoreU(inverse_sixth_root(hn::Max(depth, all(kDryDepth))), Floats(), a.depth_root + i);
+      });
 }
 
 HWY_FLATTEN void accumulate(SchemeArrays a, float kept, float seconds, std::span<const uint32_t> blocks) {
-  for_each_vector(a.stride, blocks, [&](ptrdiff_t i) HWY_ATTR {
+  for_each_vector(a.stride, blocks, {}, [&](ptrdiff_t i) HWY_ATTR {
     const std::array values{a.depth, a.discharge[0], a.discharge[1]};
     for (size_t k = 0; k < values.size(); ++k) {
       hn::StoreU(at(a.sums[k] + i) * all(kept) + at(values[k] + i) * all(seconds), Floats(), a.sums[k] + i);
@@ -155,7 +170,7 @@ HWY_FLATTEN void accumulate(SchemeArrays a, float kept, float seconds, std::span
 HWY_FLATTEN float rate(SchemeArrays a, SchemeConstants c, std::span<const uint32_t> blocks) {
   const float per_area = c.per_metre[0] * c.per_metre[0] + c.per_metre[1] * c.per_metre[1];
   auto fastest = all(0);
-  for_each_vector(a.stride, blocks, [&](ptrdiff_t i) HWY_ATTR {
+  for_each_vector(a.stride, blocks, {}, [&](ptrdiff_t i) HWY_ATTR {
     const auto depth = hn::Max(at(a.depth + i), all(kDryDepth));
     const auto crossings = [&](int axis, ptrdiff_t back) HWY_ATTR {
       return hn::Max(hn::Abs(at(a.velocity[axis] + i)), hn::Abs(at(a.velocity[axis] + i - back))) *
