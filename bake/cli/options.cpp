@@ -144,6 +144,11 @@ void add_commands(CLI::App& app, Options& options) {
   merge.add_option("REPORT", options.paths, "Files that bake --report wrote")->required()->type_name("");
   add_report_flags(merge, options);
 
+  CLI::App& check = add_command(app, "check", "Find faults in any tool's flowmap", Command::kCheck, options);
+  check.add_option("TEXTURE", options.paths, "A flowmap")->required()->expected(1)->type_name("");
+  check.add_flag("--json", options.json, "Answer in JSON");
+  check.add_option("--picture", options.picture, "Draw the flow, with the findings marked")->type_name("FILE.png");
+
   CLI::App& schema = add_command(app, "schema", "Print the job file's JSON Schema", Command::kSchema, options);
   schema.add_flag("--markdown", options.markdown, "Print it as a reference page");
 }

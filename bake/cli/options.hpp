@@ -10,13 +10,14 @@
 
 namespace flowbake {
 
-enum class Command : uint8_t { kBake, kInspect, kMerge, kSchema, kShowText };
+enum class Command : uint8_t { kBake, kInspect, kCheck, kMerge, kSchema, kShowText };
 
 struct Options {
   Command command = Command::kShowText;
   std::string text;  // the help or the version
   std::vector<std::string> paths;
   std::string output_dir;
+  std::string picture;
   std::vector<Override> overrides;
   std::string report;
   std::string junit;

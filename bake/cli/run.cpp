@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "bake/cli/bake_command.hpp"
+#include "bake/cli/check_command.hpp"
 #include "bake/cli/options.hpp"
 #include "bake/cli/reports.hpp"
 #include "bake/cli/status.hpp"
@@ -29,6 +30,8 @@ int run_command(const Options& options, std::ostream& out, std::ostream& err) {
     }
     case Command::kMerge:
       return merge_command(options, out, err);
+    case Command::kCheck:
+      return check_command(options, out);
     case Command::kSchema:
       out << (options.markdown ? job_reference() : pretty_json(job_schema()));
       break;

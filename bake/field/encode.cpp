@@ -20,6 +20,12 @@ int lattice_size(double metres, double noise_metres, int texels) {
   return static_cast<int>(std::clamp<double>(metres / noise_metres, 4, std::max(4, texels / kLeastTexelsPerKnot)));
 }
 
+std::vector<float> cut_row(const std::vector<float>& row, const Cutout& cutout, int width) {
+  std::vector<float> part(width + kTileSide);
+  for (int x = 0; x < width; ++x) part[x] = row[cutout.column(x)];
+  return part;
+}
+
 }  // namespace
 
 Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding) {
@@ -45,13 +51,15 @@ Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding) {
 Grid<Rgb> encode_aux(const FinishedField& finished, double noise_metres) {
   const Canvas& canvas = finished.field.canvas;
   const Plane& foam = finished.field.water.foam;
-  const TilingNoise noise(canvas.width, canvas.height,
-                          lattice_size(canvas.size_in_metres().x, noise_metres, canvas.width),
-                          lattice_size(canvas.size_in_metres().y, noise_metres, canvas.height), 0);
+  const Cutout cutout = finished.cutout.value_or(Cutout{canvas});
+  const Canvas& whole = cutout.whole;
+  const TilingNoise noise(whole.width, whole.height, lattice_size(whole.size_in_metres().x, noise_metres, whole.width),
+                          lattice_size(whole.size_in_metres().y, noise_metres, whole.height), 0);
   Grid<Rgb> image(canvas.width, canvas.height);
   parallel_for(canvas.height, [&](int y) {
-    std::vector<float> phase(canvas.width + kTileSide);
-    noise.row(y, phase.data());
+    std::vector<float> phase(whole.width + kTileSide);
+    noise.row(cutout.row(y), phase.data());
+    if (finished.cutout) phase = cut_row(phase, cutout, canvas.width);
     // The spline keeps to the middle of its range, and the phase wants all of it.
     for (float& value : phase) value = 0.5F + 1.4F * (value - 0.5F);
     for_each_stretch(foam, y, [&](int t, int offset, int x, int count) {

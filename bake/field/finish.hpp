@@ -19,6 +19,20 @@ struct FinishSettings {
   std::optional<double> max_speed;  // m/s; chosen from the field if absent
 };
 
+/// Where a tile lies in the image that it was cut from.
+struct Cutout {
+  Canvas whole;
+  int left = 0;  // below 0 where an overlap reaches past the edge
+  int top = 0;
+
+  /// The texel of the whole that a tile's texel shows. Past the edge that repeats, or the far side if the canvas wraps.
+  [[nodiscard]] int column(int x) const { return inside(left + x, whole.width); }
+  [[nodiscard]] int row(int y) const { return inside(top + y, whole.height); }
+  [[nodiscard]] int inside(int texel, int size) const {
+    return whole.wrap ? (texel % size + size) % size : std::clamp(texel, 0, size - 1);
+  }
+};
+
 /// A field ready to be encoded.
 struct FinishedField {
   FlowField field;      // its velocity is blurred and faded
@@ -27,6 +41,7 @@ struct FinishedField {
   double max_bank_distance = 1;  // metres; the distance that encodes as 1
   double shear = 0;              // 1/s: a high percentile of the velocity's gradient, before the fade
   bool moves = false;            // false if all the water is still, or there is none
+  std::optional<Cutout> cutout{};
 };
 
 /// What several frames must agree on. The members are those of FinishedField.

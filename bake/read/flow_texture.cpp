@@ -91,6 +91,18 @@ Grid<float> read_foam(const Value& preset, const Canvas& canvas, Log& log) {
   return rescaled(std::move(raster.bands[0].values), 1 / raster.samples.high);
 }
 
+// BC5 has no blue, so a bake puts its mask or speed in a second file.
+Grid<float> read_blue_file(const Value& preset, const fs::path& texture, const FlowTexture& flow, Log& log) {
+  const std::string role = flow.decoding.encoding.layout == Layout::kVelocity ? "mask" : "speed";
+  const Value& file = preset["formats"][extension_of(texture).substr(1)]["textures"][role];
+  require(file.kind == Value::Kind::kText, preset, "formats");
+  Raster raster = read_raster({file.path(), preset.place("formats"), {}}, log);
+  if (raster.width() != flow.canvas.width || raster.height() != flow.canvas.height) {
+    fail("{}: its size is not that of {}. Bake both again.", raster.name, to_utf8(texture));
+  }
+  return std::move(raster.bands[0].values);
+}
+
 // Tools write still water as 127, as 128 or, in finer formats, as one half. The commonest of those is taken for it.
 float guess_neutral(const FlowCodes& codes, float usual) {
   std::array<size_t, 3> counts{};
@@ -173,6 +185,8 @@ FlowTexture read_flow_texture(const Setting& settings, Log& log) {
     const Value preset = parse_preset(preset_path);
     decoding = decoding_of(preset);
     place_by(preset, texture);
+    if (raster.format.ends_with("BC5"))
+      texture.codes.blue = read_blue_file(preset, settings["path"].path(), texture, log);
     texture.codes.foam = read_foam(preset, texture.canvas, log);
     log.note(
         fmt::format("{}: taking its bounds, encoding, max_speed and water mask from {}, unless the job gives them.",

@@ -7,6 +7,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/read/height_colours.hpp"
+#include "bake/read/height_tiles.hpp"
 #include "bake/read/placement.hpp"
 #include "bake/read/spatial_reference.hpp"
 #include "kernels/parallel.hpp"
@@ -170,8 +171,9 @@ void set_cell_size(Canvas& canvas, Spacing cell, const Space* job_space) {
   bounds.ymax = bounds.ymin + canvas.height * cell.y / canvas.space.metres_per_unit.y;
 }
 
-bool stands_on_vertices(const Setting& source, const Raster& raster, Log& log) {
+bool stands_on_vertices(const Setting& source, const Raster& raster, std::optional<bool> shared_borders, Log& log) {
   if (source["registration"]) return source["registration"].is("vertex");
+  if (shared_borders && !raster.transform) return *shared_borders;
   if (raster.transform || raster.width() % 2 == 0 || raster.height() % 2 == 0) return false;
   log.note(
       fmt::format("{}: both sides are odd, so the heights are taken to stand on the corners of {} x {} cells. Set "
@@ -205,13 +207,14 @@ void settle_cell_size(const Setting& source, const Raster& raster, const Space* 
 }  // namespace
 
 Heightmap read_heightmap(const Setting& source, const Space* space, Log& log) {
-  Raster raster = read_raster({source["path"].path(), source["path"].place(), source["raw"]}, log);
+  auto [raster, shared_borders] =
+      read_height_tiles({source["path"].path(), source["path"].place(), source["raw"]}, source["tiles"], log);
   HeightmapFile file{raster.format,  raster.samples.name, "",
                      raster.width(), raster.height(),     raster.transform.has_value()};
   if (std::min(file.width, file.height) < 2) {
     fail("{}: {} x {} cells is too small to have a slope. Use at least 2 x 2.", raster.name, file.width, file.height);
   }
-  file.on_vertices = stands_on_vertices(source, raster, log);
+  file.on_vertices = stands_on_vertices(source, raster, shared_borders, log);
   HeightBand heights = take_height_band(raster, source["encoding"], log);
   Band& band = heights.band;
   if (band.range.empty()) {

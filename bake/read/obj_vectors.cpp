@@ -132,6 +132,28 @@ class Model {
     check_point_count(file_.name, vertices_.size());
   }
 
+  void add_uv(Words words) {
+    if (words.empty()) fail("{}:{}: a texture coordinate needs u and v. Export it again.", file_.name, line_);
+    uvs_.push_back({number(words[0]), words.size() > 1 ? number(words[1]) : 0});
+    check_point_count(file_.name, uvs_.size());
+  }
+
+  /// A corner is `vertex/uv/normal`. One whose UV does not exist has none, which matters only where UVs are used.
+  void add_face(Words words) {
+    Trace& face = feature_.faces.emplace_back(trace(indices(words)));
+    const auto count = static_cast<double>(uvs_.size());
+    for (size_t i = 0; i < face.size(); ++i) {
+      const size_t slash = words[i].find('/');
+      if (slash == std::string_view::npos) continue;
+      const std::string_view rest = words[i].substr(slash + 1);
+      const double index = parse_number(rest.substr(0, rest.find('/'))).value_or(0);
+      if (!(std::abs(index) >= 1 && std::abs(index) <= count)) continue;
+      const Point uv = uvs_[static_cast<size_t>(index < 0 ? count + index : index - 1)];
+      face[i].u = static_cast<float>(uv.x);
+      face[i].v = static_cast<float>(uv.y);
+    }
+  }
+
   void add_edges(const std::vector<size_t>& chain) {
     for (size_t i = 1; i < chain.size(); ++i) {
       const bool is_new = chain[i - 1] != chain[i] && seen_.insert(std::minmax(chain[i - 1], chain[i])).second;
@@ -171,8 +193,9 @@ class Model {
 
   void read_statement(std::string_view keyword, Words words, std::string_view rest) {
     if (keyword == "v") add_vertex(words);
+    if (keyword == "vt") add_uv(words);
     if (keyword == "l") add_edges(indices(words));
-    if (keyword == "f" && words.size() >= 3) feature_.faces.push_back(trace(indices(words)));
+    if (keyword == "f" && words.size() >= 3) add_face(words);
     if (keyword == "cstype") curve_type_ = rest;
     if (keyword == "deg" && !words.empty()) degree_ = static_cast<size_t>(std::clamp(number(words[0]), 0.0, 32.0));
     if (keyword == "curv" && words.size() > 2) controls_ = trace(indices(words.subspan(2)));
@@ -188,6 +211,7 @@ class Model {
   size_t line_ = 0;
   size_t corners_ = 0;
   Trace vertices_, controls_;
+  std::vector<Point> uvs_;
   std::string object_, group_, curve_type_;
   size_t degree_ = 0;
   Feature feature_;

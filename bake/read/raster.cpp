@@ -24,8 +24,9 @@ struct Format {
 
 /// GDAL takes every other file.
 constexpr std::array kFormats{
-    Format{".exr", read_exr_raster}, Format{".raw", read_raw_raster}, Format{".r8", read_raw_raster},
-    Format{".r16", read_raw_raster}, Format{".r32", read_raw_raster},
+    Format{".exr", read_exr_raster},  Format{".raw", read_raw_raster},  Format{".r8", read_raw_raster},
+    Format{".r16", read_raw_raster},  Format{".r32", read_raw_raster},  Format{".dds", read_gpu_raster},
+    Format{".ktx2", read_gpu_raster}, Format{".astc", read_gpu_raster},
 };
 
 Reader reader_for(const RasterRequest& request) {

@@ -75,6 +75,7 @@ Raster read_raster(const RasterRequest& request, Log& log);
 // The formats, one a file. Their bands' nodata and ranges are left to read_raster.
 Raster read_gdal_raster(const RasterRequest& request, Log& log);
 Raster read_raw_raster(const RasterRequest& request, Log& log);
+Raster read_gpu_raster(const RasterRequest& request, Log& log);
 Raster read_exr_raster(const RasterRequest& request, Log& log);
 
 /// Throws Error if a raster of this size is past the limits.

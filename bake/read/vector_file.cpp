@@ -25,6 +25,7 @@ constexpr std::array kFormats{
     Format{".csv .tsv .txt", read_csv_vectors, true},
     Format{".svg", read_svg_vectors, true},
     Format{".obj", read_obj_vectors, true},
+    Format{".gltf .glb", read_gltf_vectors, true},
     Format{".geojson .json .geojsonl .geojsons .topojson .kml .gml .gpx .dxf", read_ogr_vectors, true},
     Format{".shp .shz .gpkg .fgb .gdb .sqlite .kmz .tab .mif .dgn", read_ogr_vectors, false},
 };

@@ -21,6 +21,8 @@ struct Vertex {
   double z = NAN;
   double width = NAN;  // metres
   double depth = NAN;
+  float u = NAN;  // of a mesh's corner; v runs up the image
+  float v = NAN;
   [[nodiscard]] Point place() const { return {x, y}; }
 };
 
@@ -77,6 +79,7 @@ VectorFile read_ogr_vectors(const VectorRequest& request, Log& log);
 VectorFile read_csv_vectors(const VectorRequest& request, Log& log);
 VectorFile read_svg_vectors(const VectorRequest& request, Log& log);
 VectorFile read_obj_vectors(const VectorRequest& request, Log& log);
+VectorFile read_gltf_vectors(const VectorRequest& request, Log& log);
 
 /// Adds a geometry written as WKT. Returns false if the text is not that.
 [[nodiscard]] bool add_wkt(const std::string& text, Feature& feature);

@@ -3,6 +3,8 @@
 #include "bake/field/error.hpp"
 #include "bake/field/limits.hpp"
 #include "bake/field/regrid.hpp"
+#include "bake/field/uv_layout.hpp"
+#include "bake/read/canvas_mesh.hpp"
 
 namespace flowbake {
 namespace {
@@ -20,9 +22,39 @@ Bounds read_bounds(const Setting& setting) {
   return bounds;
 }
 
-}  // namespace
+/// The box round the mesh, with room for the blur to see past its edge.
+Bounds bounds_round(const Surface& surface) {
+  constexpr double kMargin = 0.01;
+  Bounds box{INFINITY, INFINITY, -INFINITY, -INFINITY};
+  for (const SurfaceVertex& vertex : surface.vertices) {
+    const Vector3 at = vertex.place;
+    box = {std::min(box.xmin, at.x), std::min(box.ymin, at.y), std::max(box.xmax, at.x), std::max(box.ymax, at.y)};
+  }
+  const double margin = kMargin * std::max(box.width(), box.height());
+  const Point low = surface.to_map({box.xmin - margin, box.ymin - margin});
+  const Point high = surface.to_map({box.xmax + margin, box.ymax + margin});
+  return {low.x, low.y, high.x, high.y};
+}
 
-Canvas choose_canvas(const Setting& settings, const Canvas& extent, Log& log) {
+/// Where the flow for a mesh is solved: seen from above, in cells about as large as the texture's are on the mesh.
+Canvas canvas_for_mesh(const Setting& settings, const Space& space, Log& log) {
+  constexpr double kFewestCells = 64;
+  constexpr int kUsualCells = 1024;
+  constexpr int kMostCells = 4096;  // unless the texture has more
+  const Setting mesh = settings["mesh"];
+  const Surface surface = read_canvas_mesh(mesh, space, log);
+  const Canvas area{1, 1, settings["bounds"] ? read_bounds(settings["bounds"]) : bounds_round(surface), space};
+  if (mesh["store"].is("vertices")) return with_longer_side(area, kUsualCells);
+  check_uvs(surface, mesh["uv_set"].integer());
+  const Point metres = metres_per_uv(surface);
+  const auto [width, height] = uv_texture_size(settings["size"], metres);
+  const double cell = std::sqrt(metres.x / width * metres.y / height);
+  const double cells = std::max(area.size_in_metres().x, area.size_in_metres().y) / cell;
+  return with_longer_side(
+      area, static_cast<int>(std::clamp<double>(cells, kFewestCells, std::max({kMostCells, width, height}))));
+}
+
+Canvas fit_canvas(const Setting& settings, const Canvas& extent, Log& log) {
   Canvas canvas = extent;
   canvas.wrap = settings["wrap"].flag();
   if (settings["bounds"]) canvas.bounds = read_bounds(settings["bounds"]);
@@ -40,7 +72,16 @@ Canvas choose_canvas(const Setting& settings, const Canvas& extent, Log& log) {
   return canvas;
 }
 
+}  // namespace
+
+Canvas choose_canvas(const Setting& settings, const Canvas& extent, Log& log) {
+  if (!settings["mesh"]) return fit_canvas(settings, extent, log);
+  const Canvas planar = canvas_for_mesh(settings, extent.space, log);
+  return settings["mesh"]["store"].is("vertices") ? fit_canvas(settings, planar, log) : planar;
+}
+
 Canvas choose_free_canvas(const Setting& settings, Canvas suggested, Log& log) {
+  if (settings["mesh"]) return choose_canvas(settings, suggested, log);
   const bool has_size = suggested.width > 0;
   if (settings["bounds"]) {
     suggested.bounds = read_bounds(settings["bounds"]);

@@ -6,7 +6,8 @@
 
 namespace flowbake {
 
-/// The job's `canvas`, with what it leaves out taken from the first source's extent.
+/// The job's `canvas`, with what it leaves out taken from the first source's extent. With a mesh it is the area
+/// round that, seen from above; the mesh's UVs come into play only once the field is finished.
 Canvas choose_canvas(const Setting& settings, const Canvas& extent, Log& log);
 
 /// The same where no source has a place on the map. `suggested` is a texture's own size, or empty.

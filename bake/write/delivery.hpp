@@ -6,9 +6,18 @@
 #include "bake/field/timeline.hpp"
 #include "bake/write/engine.hpp"
 #include "bake/write/flipbook.hpp"
+#include "bake/write/formats/blocks.hpp"
+#include "bake/write/formats/choices.hpp"
 #include "bake/write/material.hpp"
 
 namespace flowbake {
+
+/// Marks a delivery as one of `output.tiles`.
+struct TileOf {
+  std::string set;  // the job's name
+  int overlap = 0;
+  bool first = false;  // the one that writes the files that all share
+};
 
 /// All that the writers of textures, presets and engine files share about one bake.
 struct Delivery {
@@ -19,12 +28,36 @@ struct Delivery {
   Material material;
   std::optional<Timeline> timeline{};
   std::optional<Flipbook> flipbook{};
+  TextureChoices textures{};
+  std::optional<TileOf> tile{};
+
+  /// The start of the names of the shader and the patterns.
+  [[nodiscard]] const std::string& shared_name() const { return tile ? tile->set : name; }
+  [[nodiscard]] bool writes_shared_files() const { return !tile || tile->first; }
+};
+
+/// The flow texture in one format.
+struct FlowFile {
+  std::string format;
+  std::string flow;
+  std::string blue{};  // the file that holds blue, where the format drops it
+  std::string compression = "none";
+  int levels = 1;
+  std::optional<FlowError> error{};
+  bool whole_blocks = true;
 };
 
 /// The textures' file names, as the preset gives them. Of a sequence, the first frame's.
 struct TextureNames {
-  std::string flow;
+  std::string flow;  // the PNG, or else the first format
   std::string aux;
+  std::string blue{};  // as in FlowFile
+  std::vector<FlowFile> formats{};
+  std::vector<std::string> packs{};  // in the order of the delivery's
 };
+
+inline std::string blue_role(const Encoding& encoding) {
+  return encoding.layout == Layout::kVelocity ? "mask" : "speed";
+}
 
 }  // namespace flowbake

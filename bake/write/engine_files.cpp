@@ -18,7 +18,8 @@ struct Writer {
 constexpr std::array kWriters{Writer{"unity", write_unity_files}, Writer{"godot", write_godot4_files},
                               Writer{"godot3", write_godot3_files}, Writer{"unreal", write_unreal_files},
                               Writer{"three", [](const EngineMaterial& material, OutputSet& outputs, Log&) {
-                                       write_three_files(*material.delivery, outputs);
+                                       if (material.delivery->writes_shared_files())
+                                         write_three_files(*material.delivery, outputs);
                                      }}};
 
 }  // namespace
@@ -31,7 +32,9 @@ void write_engine_files(const Job& job, const Delivery& delivery, const TextureN
     log.note(
         R"(The material shows the sequence's first frame. For one that plays, set the source's time to "flipbook".)");
   }
-  for (const MaterialTexture& texture : material_textures()) outputs.write(delivery.name + texture.suffix, texture.png);
+  for (const MaterialTexture& texture : material_textures()) {
+    if (delivery.writes_shared_files()) outputs.write(delivery.shared_name() + texture.suffix, texture.png);
+  }
   const std::string identity = to_utf8(job.sub_folder / job.path.filename());
   writer->write(describe_material(delivery, textures, identity, job.output_dir), outputs, log);
 }

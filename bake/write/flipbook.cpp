@@ -85,8 +85,9 @@ FinishedField blank_atlas(const Flipbook& book) {
 void paste_frame(const FinishedField& frame, int index, const Flipbook& book, FinishedField& atlas) {
   const Water& from = frame.field.water;
   Water& to = atlas.field.water;
-  const std::array<std::pair<const Plane*, Plane*>, 5> planes{{{&from.east, &to.east},
+  const std::array<std::pair<const Plane*, Plane*>, 6> planes{{{&from.east, &to.east},
                                                                {&from.north, &to.north},
+                                                               {&from.depth, &to.depth},
                                                                {&from.wet, &to.wet},
                                                                {&from.foam, &to.foam},
                                                                {&frame.bank_distance, &atlas.bank_distance}}};

@@ -4,9 +4,11 @@
 #include "bake/write/engine_files.hpp"
 #include "bake/write/field_tiff.hpp"
 #include "bake/write/finish_settings.hpp"
+#include "bake/write/meshes.hpp"
 #include "bake/write/preset.hpp"
 #include "bake/write/preview/previews.hpp"
 #include "bake/write/textures.hpp"
+#include "bake/write/tile_set.hpp"
 
 namespace flowbake {
 namespace {
@@ -67,15 +69,34 @@ Delivery make_delivery(const Job& job, const Look& look, FinishedField finished,
   const Engine engine = find_engine(output["engine"]);
   Delivery delivery{job.name, engine, choose_encoding(engine, output), std::move(finished), {}};
   delivery.material = choose_material(job.settings["material"], look, engine, delivery.finished, log);
+  delivery.textures = choose_textures(output, delivery.encoding);
   warn_of_stillness(job, delivery.finished, log);
   return delivery;
 }
 
-/// Writes all that follows the textures, and puts the files in place.
+void write_material(const Job& job, const Delivery& delivery, const TextureNames& textures, OutputSet& outputs,
+                    Log& log) {
+  const std::string mesh_keys = write_meshes(job, delivery, outputs, log);
+  outputs.write(job.name + ".material.json", encode_preset(delivery, textures, mesh_keys));
+  write_engine_files(job, delivery, textures, outputs, log);
+}
+
+/// The textures, whole or in tiles, with their preset and engine files.
+TextureNames write_still(const Job& job, const Delivery& delivery, OutputSet& outputs, Log& log) {
+  if (job.settings["output"]["tiles"]) {
+    const WrittenTiles tiles = write_tiles(job, delivery, outputs, log);
+    outputs.write(job.name + ".material.json", encode_preset(delivery, tiles.names, tiles.preset_keys));
+    return tiles.names;
+  }
+  TextureNames textures = write_textures(delivery, delivery.finished, "", outputs);
+  write_material(job, delivery, textures, outputs, log);
+  return textures;
+}
+
+/// Writes the previews, and puts the files in place.
 std::vector<std::filesystem::path> complete(const Job& job, const Look& look, const Delivery& delivery,
                                             const TextureNames& textures, bool strict, OutputSet& outputs, Log& log) {
-  outputs.write(job.name + ".material.json", encode_preset(delivery, textures));
-  write_engine_files(job, delivery, textures, outputs, log);
+  report_compression(textures, log);
   stop_if_warned(job, strict, log);
   if (job.settings["output"]["preview"].flag()) {
     log.stage("preview");
@@ -89,26 +110,28 @@ std::vector<std::filesystem::path> complete(const Job& job, const Look& look, co
 TextureNames write_frames(const Job& job, const Delivery& delivery, const Frames& frames,
                           const std::function<FinishedField(FlowField)>& finish_frame, OutputSet& outputs, Log& log) {
   const Setting output = job.settings["output"];
-  TextureNames first;
+  std::vector<TextureNames> names(frames.timeline.count());
   const auto prepare = [&](int frame, FlowField field) {
     const std::string tag = fmt::format("_{:04}", frames.timeline.numbers[frame]);
     if (output["field"].flag()) write_field_tiff(field, job.name + "_field" + tag + ".tif", outputs);
     FinishedField finished = finish_frame(std::move(field));
     if (delivery.flipbook) return finished;
-    const TextureNames names = write_textures(delivery, finished, tag, output["formats"], outputs);
-    if (frame == 0) first = names;
+    names[frame] = write_textures(delivery, finished, tag, outputs);
     return FinishedField{};
   };
   FinishedField atlas = delivery.flipbook ? blank_atlas(*delivery.flipbook) : FinishedField{};
   stream_frames(frames, log, prepare, [&](int frame, const FinishedField& finished) {
     if (delivery.flipbook) paste_frame(finished, frame, *delivery.flipbook, atlas);
   });
-  return delivery.flipbook ? write_textures(delivery, atlas, "", output["formats"], outputs) : first;
+  if (delivery.flipbook) return write_textures(delivery, atlas, "", outputs);
+  for (size_t frame = 1; frame < names.size(); ++frame) add_errors(names[frame], names.front());
+  return names.front();
 }
 
 }  // namespace
 
 std::vector<std::filesystem::path> deliver(const Job& job, FlowField field, bool strict, Log& log) {
+  check_meshes_and_tiles(job.settings, false);
   const Setting output = job.settings["output"];
   const FinishSettings finish_settings = read_finish_settings(job.settings["finish"], field.canvas);
   const Look look = read_look(job.settings["material"]["look"]);
@@ -122,15 +145,16 @@ std::vector<std::filesystem::path> deliver(const Job& job, FlowField field, bool
   }
 
   log.stage("finish");
-  const Delivery delivery = make_delivery(job, look, finish(std::move(field), finish_settings), log);
+  FinishedField finished = fit_to_mesh(job.settings, finish(std::move(field), finish_settings), log);
+  const Delivery delivery = make_delivery(job, look, std::move(finished), log);
   stop_if_warned(job, strict, log);
 
   log.stage("write");
-  const TextureNames textures = write_textures(delivery, delivery.finished, "", output["formats"], outputs);
-  return complete(job, look, delivery, textures, strict, outputs, log);
+  return complete(job, look, delivery, write_still(job, delivery, outputs, log), strict, outputs, log);
 }
 
 std::vector<std::filesystem::path> deliver(const Job& job, const Frames& frames, bool strict, Log& log) {
+  check_meshes_and_tiles(job.settings, true);
   std::optional<Flipbook> book;
   if (frames.timeline.kind == Timeline::Kind::kFlipbook) {
     book = plan_flipbook(job.settings, frames.canvas, frames.timeline.count(), log);
@@ -151,6 +175,7 @@ std::vector<std::filesystem::path> deliver(const Job& job, const Frames& frames,
   log.stage("write");
   OutputSet outputs(job.output_dir, inputs_of(job));
   const TextureNames textures = write_frames(job, delivery, shown, finish_frame, outputs, log);
+  write_material(job, delivery, textures, outputs, log);
   return complete(job, look, delivery, textures, strict, outputs, log);
 }
 

@@ -22,13 +22,58 @@ Json describe_encoding(const Encoding& encoding, double max_speed) {
           {"srgb", false}};
 }
 
-Json describe_channels(const Encoding& encoding) {
+Json describe_channels(const Encoding& encoding, const std::string& blue_file) {
+  const Json blue = blue_file.empty() ? "flow.b" : blue_role(encoding) + ".r";
   const bool velocity = encoding.layout == Layout::kVelocity;
-  return {{"mask", velocity ? Json("flow.b") : Json()},
-          {"speed", velocity ? Json() : Json("flow.b")},
+  return {{"mask", velocity ? blue : Json()},
+          {"speed", velocity ? Json() : blue},
           {"foam", "aux.r"},
           {"bank_distance", "aux.g"},
           {"noise", "aux.b"}};
+}
+
+Json describe_textures(const Encoding& encoding, const TextureNames& textures) {
+  Json files{{"flow", textures.flow}, {"aux", textures.aux}};
+  if (!textures.blue.empty()) files[blue_role(encoding)] = textures.blue;
+  return files;
+}
+
+Json describe_error(const FlowError& error, double max_speed) {
+  const auto rounded = [](double value) { return std::round(value * 1e5) / 1e5; };
+  return {{"mean_degrees", rounded(error.mean_degrees())},
+          {"worst_degrees", rounded(error.worst_degrees())},
+          {"mean_speed", rounded(error.mean_speed() * max_speed)},
+          {"worst_speed", rounded(error.worst_speed() * max_speed)}};
+}
+
+Json describe_formats(const Delivery& delivery, const TextureNames& textures) {
+  const std::string role = blue_role(delivery.encoding);
+  Json formats = Json::object();
+  for (const FlowFile& file : textures.formats) {
+    Json& entry = formats[file.format];
+    entry["textures"]["flow"] = file.flow;
+    if (!file.blue.empty()) entry["textures"][role] = file.blue;
+    entry["channels"][role] = describe_channels(delivery.encoding, file.blue)[role];
+    entry["compression"] = file.compression;
+    entry["levels"] = file.levels;
+    if (file.error) entry["error"] = describe_error(*file.error, delivery.finished.max_speed);
+  }
+  return formats;
+}
+
+Json describe_packs(const Delivery& delivery, const TextureNames& textures) {
+  Json packs = Json::object();
+  for (size_t i = 0; i < textures.packs.size(); ++i) {
+    const Pack& pack = delivery.textures.packs[i];
+    const Json ways = describe_encoding(pack.packing.encoding, 0);
+    Json& entry = packs[pack.name];
+    entry["file"] = textures.packs[i];
+    for (const Channel channel : pack.packing.channels) entry["channels"].push_back(name_of(channel));
+    entry["flow_x"] = ways["red"];
+    entry["flow_y"] = ways["green"];
+    if (std::ranges::count(pack.packing.channels, Channel::kDepth) > 0) entry["max_depth"] = pack.packing.max_depth;
+  }
+  return packs;
 }
 
 Json describe_properties(const Properties& properties, const TextureNames& textures) {
@@ -73,7 +118,7 @@ std::string to_text(const Json& value, int indent) {
   std::vector<std::string> parts;
   for (const auto& item : value.items()) {
     const std::string key = value.is_object() ? fmt::format("{:{}}{}: ", "", indent + 2, to_text(item.key(), 0)) : "";
-    parts.push_back(key + to_text(item.value(), indent + 2));
+    parts.push_back(key + to_text(item.value(), value.is_object() ? indent + 2 : indent));
   }
   if (value.is_array()) return fmt::format("[{}]", fmt::join(parts, ", "));
   return fmt::format("{{\n{}\n{}}}", fmt::join(parts, ",\n"), std::string(indent, ' '));
@@ -81,28 +126,31 @@ std::string to_text(const Json& value, int indent) {
 
 }  // namespace
 
-std::string encode_preset(const Delivery& delivery, const TextureNames& textures) {
+std::string encode_preset(const Delivery& delivery, const TextureNames& textures, std::string_view more_keys) {
   const Canvas& canvas = delivery.finished.field.canvas;
   Json preset{
       {"version", 1},
       {"name", delivery.name},
       {"engine", delivery.engine.name},
       {"look", delivery.material.look},
-      {"textures", {{"flow", textures.flow}, {"aux", textures.aux}}},
+      {"textures", describe_textures(delivery.encoding, textures)},
       {"size", {canvas.width, canvas.height}},
       {"bounds", {canvas.bounds.xmin, canvas.bounds.ymin, canvas.bounds.xmax, canvas.bounds.ymax}},
       {"size_m", {canvas.size_in_metres().x, canvas.size_in_metres().y}},
       {"encoding", describe_encoding(delivery.encoding, delivery.finished.max_speed)},
-      {"channels", describe_channels(delivery.encoding)},
+      {"channels", describe_channels(delivery.encoding, textures.blue)},
       {"max_bank_distance", delivery.finished.max_bank_distance},
       {"tile_size", delivery.material.tile_size},
       {"properties", describe_properties(delivery.material.properties, textures)},
   };
+  if (delivery.textures.formats != TextureChoices().formats) preset["formats"] = describe_formats(delivery, textures);
+  if (!textures.packs.empty()) preset["packs"] = describe_packs(delivery, textures);
   if (delivery.flipbook) {
     preset["flipbook"] = describe_flipbook(*delivery.flipbook, *delivery.timeline);
   } else if (delivery.timeline) {
     preset["sequence"] = describe_sequence(*delivery.timeline, textures);
   }
+  preset.update(Json::parse(more_keys));
   return to_text(preset, 0) + "\n";
 }
 

@@ -28,6 +28,9 @@ JOBS: dict[str, dict[str, Any]] = {
     "turned": {"output": {"layout": "direction-speed", "flip_red": True, "swap_red_green": True},
                "finish": {"max_speed": 3}},
     "corner": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [1, 0], "banks": NORTH_WEST}]},
+    "tiles": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [1, 0], "banks": NORTH_WEST}],
+              "canvas": {"size": [128, 64], "bounds": [-32, -16, 32, 16]},
+              "output": {"tiles": {"count": [2, 2], "overlap": 6}}},
     "book": {"sources": [{"type": "sim", "path": "../frame_####.fga", "axes": "z-up", "project": "average",
                           "time": "flipbook", "fps": 1}], "output": {"flipbook": {"columns": 2}}},
     "still": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [0, 0]}]},
@@ -38,6 +41,7 @@ SHOTS: dict[str, tuple[str, dict[str, float]]] = {
     "still": ("still", {"_Mode": 1, "_Jump": 0}),
     **{f"book{frame}{part}": ("book", {"_TimeScale": 0, "_Phase": frame + 0.3 + part / FPS})
        for frame in (0, 2, 4) for part in (0, 1)},
+    **{f"{name}_codes": (name, {"_Mode": 0}) for name in ("corner", "tiles")},
     "codes": ("water", {"_Mode": 0}),
     "start": ("water", {"_TimeScale": 0, "_Phase": 0}),
     "driven": ("water", {"_TimeScale": 0, "_Phase": 1 / FPS}),
@@ -56,7 +60,8 @@ def make_project(project: Path) -> None:
         'config_version=4\n[display]\nwindow/size/width=64\nwindow/size/height=64\n'
         '[rendering]\nquality/filters/anisotropic_filter_level=1\n'
         '[editor_plugins]\nenabled=PoolStringArray("import")\n')
-    shots = [{"material": f"res://any/where/{job}/{JOBS[job].get('name', 'river')}.tres", "parameters": parameters,
+    stems = {job: keys.get("name", "river") for job, keys in JOBS.items()} | {"tiles": "river_x1_y1"}
+    shots = [{"material": f"res://any/where/{job}/{stems[job]}.tres", "parameters": parameters,
               "film": str(project / f"{name}.rgb")} for name, (job, parameters) in SHOTS.items()]
     (project / "shots.json").write_text(json.dumps(shots, ensure_ascii=False), encoding="utf-8")
 
@@ -130,6 +135,10 @@ class Godot3(unittest.TestCase):
         self.assertGreater(brightest[:110, :240].min(), 20)
         self.assertEqual(brightest[146:].max(), 0)
         self.assertEqual(brightest[:, 274:].max(), 0)
+
+    def test_a_tile_shows_its_own_ground_and_not_its_overlap(self) -> None:
+        self.assertLess(np.abs(self.films["tiles_codes"][0] - self.films["corner_codes"][0]).mean(), 0.5)
+        self.assert_moves(self.films["tiles"][0, :110, :240], self.films["tiles"][1, :110, :240], 1, 0)
 
     def test_still_water_does_not_creep(self) -> None:
         self.assertGreater(self.films["still"][0, :, :, 2].std(), 1)

@@ -64,6 +64,19 @@ test("three.js", async (t) => {
     await assertMoves(render, await show("turned", { output, finish: { max_speed: 3 } }, 16), velocity);
   });
   await t.test("plays a flipbook", async () => assertReverses(render, await show("tide", reversingFlipbook())));
+  await t.test("a tile with an overlap looks like its part of the whole", async () => {
+    const sources = [{ type: "pattern", kind: "vortex", center: [14, 9], radius: 5 }];
+    await show("part", { sources });
+    await stage("crop", 0, 12, 8, 0);
+    const part = await render(1.3);
+    const output = { engine: "three", preview: false, tiles: { count: [2, 2], overlap: 4 } };
+    bake("world", { sources, output });
+    await assert.rejects(stage("show", "world", 20), /a tile from \[0, 0\] to \[1, 1\]/);
+    await stage("show", "world", 20, [1, 1]);
+    assert(difference(part, await render(1.3)) < 0.5);
+    await stage("show", "world", 20, [0, 1]);
+    assert(difference(part, await render(1.3)) > 2);
+  });
   await t.test("still water does not creep", async () => {
     const properties = { _Jump: 0, _Mode: 1, _FlowStrength: 4 };
     const still = await show("still", {

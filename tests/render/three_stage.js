@@ -19,10 +19,11 @@ let material;
 /**
  * @param {string} name
  * @param {number} pixelsPerMetre
+ * @param {number[]} [tile]
  */
-export async function show(name, pixelsPerMetre) {
+export async function show(name, pixelsPerMetre, tile) {
   module = await import(`/out/${encodeURIComponent(name)}_material.js`);
-  material = await module.loadFlowMaterial();
+  material = await module.loadFlowMaterial({ tile });
   const [width, height] = material.preset.size_m;
   Object.assign(mesh, { material, geometry: module.createFlowGeometry(material.preset, 24) });
   Object.assign(camera, { left: -width / 2, right: width / 2, top: height / 2, bottom: -height / 2 });
@@ -42,6 +43,15 @@ export function render(seconds) {
   material.time = seconds;
   if (mesh.material instanceof THREE.RawShaderMaterial) mesh.material.uniforms.time.value = seconds;
   renderer.render(scene, camera);
+}
+
+/**
+ * Fills the picture with a part of the scene, in metres from its centre.
+ * @param {number[]} edges Left, right, top and bottom.
+ */
+export function crop(...edges) {
+  [camera.left, camera.right, camera.top, camera.bottom] = edges;
+  camera.updateProjectionMatrix();
 }
 
 /** Heights show only from the side. */

@@ -40,6 +40,11 @@ Properties all_properties(const Delivery& delivery) {
     properties["_FlipbookGutter"] =
         std::vector<double>{gutter / book.cell_width(), gutter / book.cell_height(), book.loop ? 1.0 : 0.0, v_up};
   }
+  if (delivery.tile) {  // its overlap lies outside the mesh's UVs, as a frame's gutter does
+    const Canvas& canvas = delivery.finished.field.canvas;
+    const double overlap = delivery.tile->overlap;
+    properties["_FlipbookGutter"] = std::vector<double>{overlap / canvas.width, overlap / canvas.height, 0, v_up};
+  }
   return properties;
 }
 
@@ -69,10 +74,11 @@ EngineTexture default_texture(const std::string& slot, const Delivery& delivery,
   }
   for (const MaterialTexture& texture : material_textures()) {
     if (std::ranges::count(texture.properties, slot) == 0) continue;
-    return {.file = delivery.name + texture.suffix,
+    return {.file = delivery.shared_name() + texture.suffix,
             .srgb = texture.ramp,
             .repeat = !texture.ramp,
-            .mipmaps = !texture.ramp};
+            .mipmaps = !texture.ramp,
+            .shared = true};
   }
   const bool colour = slot == "_MainTex";
   return {.file = "", .srgb = colour, .repeat = colour || wrap, .mipmaps = true};
@@ -93,6 +99,22 @@ void assign(const Property& property, Parameter& parameter) {
 void list_texture(const Parameter& parameter, EngineMaterial& material) {
   if (parameter.kind != Parameter::Kind::kTexture || parameter.texture.file.empty()) return;
   if (material.index_of(parameter.texture) == material.textures.size()) material.textures.push_back(parameter.texture);
+}
+
+/// Left to their defaults, engines would take the other formats and the packs for colours too.
+void list_imports(const TextureNames& textures, EngineMaterial& material) {
+  const Delivery& delivery = *material.delivery;
+  for (const EngineTexture& texture : material.textures) {
+    if (texture.ours && (!texture.shared || delivery.writes_shared_files())) material.imports.push_back(texture);
+  }
+  std::vector<std::string> others = textures.packs;
+  for (const FlowFile& file : textures.formats) {
+    if (file.format == "png16" || file.format == "exr" || file.format == "tga") others.push_back(file.flow);
+  }
+  for (std::string& file : others) {
+    material.imports.push_back(default_texture("_FlowMap", delivery, textures));
+    material.imports.back().file = std::move(file);
+  }
 }
 
 /// `strength` takes the place of _FlowStrength.
@@ -151,6 +173,7 @@ EngineMaterial describe_material(const Delivery& delivery, const TextureNames& t
     list_texture(parameter, material);
     if (parameter.name == "_Haze") material.haze = parameter.value[0] != 0;
   }
+  list_imports(textures, material);
   return material;
 }
 

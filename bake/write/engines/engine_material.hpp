@@ -17,7 +17,8 @@ struct EngineTexture {
   bool srgb = false;
   bool repeat = false;
   bool mipmaps = false;
-  bool ours = true;  // or else the job's material.properties name it
+  bool ours = true;     // or else the job's material.properties name it
+  bool shared = false;  // by the tiles of a set
 };
 
 /// A uniform of the shader, with its value.
@@ -37,8 +38,9 @@ struct EngineMaterial {
   std::string identity;
   std::filesystem::path folder;
   std::vector<Parameter> parameters;
-  std::vector<EngineTexture> textures;  // each file once
-  bool haze = false;                    // it costs a copy of the screen, so its code is left out unless asked for
+  std::vector<EngineTexture> textures;   // each file once
+  std::vector<EngineTexture> imports{};  // the files that need import settings from us, in the material or not
+  bool haze = false;                     // it costs a copy of the screen, so its code is left out unless asked for
 
   [[nodiscard]] size_t index_of(const EngineTexture& texture) const;
   /// The identifier that follows `key` at the top of a file that is already in the output folder.

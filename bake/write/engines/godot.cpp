@@ -55,6 +55,10 @@ std::string declaration(const Parameter& parameter, const Dialect& dialect) {
   return fmt::format("uniform {} {};\n", parameter.kind == Kind::kNumber ? "float" : "vec4", parameter.name);
 }
 
+std::string shader_file(const EngineMaterial& material, const Dialect& dialect) {
+  return material.delivery->shared_name() + std::string(dialect.shader_suffix);
+}
+
 std::string shader_text(const EngineMaterial& material, const Dialect& dialect) {
   std::string uniforms;
   for (const Parameter& parameter : material.parameters) uniforms += declaration(parameter, dialect);
@@ -80,7 +84,7 @@ std::string material_text(const EngineMaterial& material, const Dialect& dialect
   const std::string uid = earlier_uid(material, material.name + ".tres", fmt::format("format={} ", dialect.format));
   std::string text = fmt::format("[gd_resource type=\"ShaderMaterial\" load_steps={} format={}{}]\n\n",
                                  material.textures.size() + 2, dialect.format, uid.empty() ? "" : " " + uid);
-  text += resource(material.name + std::string(dialect.shader_suffix), "Shader", 1);
+  text += resource(shader_file(material, dialect), "Shader", 1);
   for (const EngineTexture& texture : material.textures) {
     text += resource(texture.file, dialect.texture_type, material.index_of(texture) + 2);
   }
@@ -105,10 +109,11 @@ void write_files(const EngineMaterial& material, const Dialect& dialect, OutputS
         fmt::format("{}: Godot cannot import a texture with a double quote in its name. Give the job another name.",
                     material.name));
   }
-  outputs.write(material.name + std::string(dialect.shader_suffix), shader_text(material, dialect));
+  if (material.delivery->writes_shared_files()) {
+    outputs.write(shader_file(material, dialect), shader_text(material, dialect));
+  }
   outputs.write(material.name + ".tres", material_text(material, dialect));
-  for (const EngineTexture& texture : material.textures) {
-    if (!texture.ours) continue;
+  for (const EngineTexture& texture : material.imports) {
     const std::string file = texture.file + ".import";
     const std::string uid = earlier_uid(material, file, "\n");
     outputs.write(file, fill_template(fmt::format("{}.import.in", dialect.version),

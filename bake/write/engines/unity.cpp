@@ -91,7 +91,7 @@ std::string shader_text(const EngineMaterial& material, const std::string& guid)
   const std::string common =
       fill_template("unity_common.hlsl.in", {{"functions", shader_functions(ShaderLanguage::kHlsl, 0)}}, conditions);
   return fill_template("unity.shader.in",
-                       {{"title", shader_title(material.name, guid)},
+                       {{"title", shader_title(material.delivery->shared_name(), guid)},
                         {"properties", properties},
                         {"samplers", samplers},
                         {"uniforms", uniforms},
@@ -163,11 +163,11 @@ void write_unity_files(const EngineMaterial& material, OutputSet& outputs, Log& 
     outputs.write(file, text);
     outputs.write(file + ".meta", fill_template("unity.meta.in", {{"guid", guid_of(material, file)}}, {kind}));
   };
-  const std::string shader_guid = guid_of(material, material.name + ".shader");
-  write_asset(material.name + ".shader", shader_text(material, shader_guid), "shader");
+  const std::string shader = material.delivery->shared_name() + ".shader";
+  const std::string shader_guid = guid_of(material, shader);
+  if (material.delivery->writes_shared_files()) write_asset(shader, shader_text(material, shader_guid), "shader");
   write_asset(material.name + ".mat", material_text(material, shader_guid, log), "material");
-  for (const EngineTexture& texture : material.textures) {
-    if (!texture.ours) continue;
+  for (const EngineTexture& texture : material.imports) {
     outputs.write(texture.file + ".meta",
                   fill_template("unity_texture.meta.in", {{"guid", guid_of(material, texture.file)},
                                                           {"mipmaps", texture.mipmaps ? "1" : "0"},

@@ -102,19 +102,45 @@ export class FlowMaterial extends THREE.MeshStandardMaterial {
 }
 
 /**
- * Reads the preset and its textures, with the settings that each needs.
- * @param {{folder?: string | URL, textures?: Record<string, THREE.Texture>}} options `folder` is where the baked files
- *   are served, if not beside this module. `textures` are used as they are, in place of files.
+ * The preset of one of `output.tiles`.
+ * @param {Preset} whole
+ * @param {number[] | undefined} place
+ * @returns {Preset}
  */
-export async function loadFlowMaterial({ folder, textures = {} } = {}) {
+function presetOfTile(whole, place) {
+  const { tiles, tiling, ...shared } = whole;
+  if (!tiles && !place) return whole;
+  if (!tiles || !tiling) throw new Error(`${whole.name}: the bake has no tiles. Leave the option tile out.`);
+  const tile = tiles.find(({ x, y }) => x === place?.[0] && y === place?.[1]);
+  if (!tile) {
+    const last = tiling.count.map((count) => count - 1).join(", ");
+    throw new Error(`${whole.name}: the bake is in tiles. Give loadFlowMaterial a tile from [0, 0] to [${last}].`);
+  }
+  const share = (/** @type {number[]} */ sides) => sides.map((side, i) => side / tiling.count[i]);
+  return {
+    ...shared,
+    ...tile,
+    size: share(whole.size),
+    size_m: share(whole.size_m),
+    overlap: tiling.overlap,
+    properties: { ...whole.properties, ...tile.properties },
+  };
+}
+
+/**
+ * Reads the preset and its textures, with the settings that each needs.
+ * @param {{folder?: string | URL, textures?: Record<string, THREE.Texture>, tile?: number[]}} options `folder` is where
+ *   the baked files are served, if not beside this module. `textures` are used as they are, in place of files. `tile`
+ *   is the [x, y] of one of a bake's tiles.
+ */
+export async function loadFlowMaterial({ folder, textures = {}, tile } = {}) {
   const base =
     folder === undefined ? import.meta.url : new URL(String(folder).replace(/(?<=[^/])$/, "/"), location.href);
   const address = (/** @type {string} */ file) => new URL(file.split("/").map(encodeURIComponent).join("/"), base).href;
   const response = await fetch(address(exported.preset));
   if (!response.ok)
     throw new Error(`${response.url}: ${response.status}. Give loadFlowMaterial the folder of the baked files.`);
-  /** @type {Preset} */
-  const preset = await response.json();
+  const preset = presetOfTile(await response.json(), tile);
 
   const load = async (/** @type {string} */ name) => {
     const file =

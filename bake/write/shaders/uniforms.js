@@ -10,6 +10,9 @@
  * @property {number[]} size_m
  * @property {{layout: string, red: string, green: string, max_speed: number}} encoding
  * @property {{columns: number, rows: number, frames: number, fps: number, gutter: number, loop: boolean}} [flipbook]
+ * @property {{count: number[], overlap: number}} [tiling]
+ * @property {{x: number, y: number, textures: Preset["textures"], bounds: number[], properties: Properties}[]} [tiles]
+ * @property {number} [overlap] Of one tile: the texels on each side of its textures that `size` leaves out.
  * @property {number} tile_size
  * @property {Properties} properties
  */
@@ -27,7 +30,7 @@ function srgbToLinear(value) {
 function surfaceUniforms(preset) {
   /** @type {Record<string, number[]>} */
   const ways = { right: [1, 0], left: [-1, 0], up: [0, 1], down: [0, -1] };
-  const book = preset.flipbook ?? { columns: 1, rows: 1, frames: 1, fps: 0, gutter: 0, loop: true };
+  const book = preset.flipbook ?? { columns: 1, rows: 1, frames: 1, fps: 0, gutter: preset.overlap ?? 0, loop: true };
   /** @type {Record<string, number | number[]>} */
   const uniforms = {
     _FlowAxes: [...ways[preset.encoding.red], ...ways[preset.encoding.green]],

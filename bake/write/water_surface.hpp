@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bake/field/flow_field.hpp"
+#include "bake/field/log.hpp"
+#include "bake/field/surface.hpp"
+#include "bake/job/setting.hpp"
+
+namespace flowbake {
+
+/// Quads of `step` texels over all the water, at the heights of the lines of the job's spline `sources`. Its UVs span
+/// the canvas. Being one sheet, it has no faces that fight where rivers join.
+Surface water_surface(const FlowField& field, const Setting& sources, int step, Log& log);
+
+}  // namespace flowbake
