@@ -13,12 +13,16 @@ namespace {
 namespace fs = std::filesystem;
 
 // Any other setting, and so any new one, is taken to affect the solve.
-constexpr std::array<std::string_view, 13> kAfterSolve{"name",
+constexpr std::array<std::string_view, 17> kAfterSolve{"name",
                                                        "finish",
                                                        "material",
                                                        "output.dir",
                                                        "output.engine",
                                                        "output.formats",
+                                                       "output.compression",
+                                                       "output.mips",
+                                                       "output.packs",
+                                                       "output.surface",
                                                        "output.layout",
                                                        "output.flip_red",
                                                        "output.field",
@@ -101,16 +105,30 @@ bool writes_file(const Job& job, std::string_view name) {
   const Setting output = job.settings["output"];
   if (rest == ".material.json") return true;
   if (rest == "_preview.png" || rest == "_preview.html") return output["preview"].flag();
+  if (rest == "_mesh.glb") return job.settings["canvas"]["mesh"]["store"].is("vertices");
+  if (rest == "_surface.glb") return output["surface"].is_number() || output["surface"].flag();
+  if (rest == "_field.tif") return output["field"].flag() && !has_frames(job);
   const auto is_texture = [&, tagged = has_frames(job) || output["tiles"].given()](std::string_view stem,
                                                                                    const std::string& extension) {
     if (!rest.starts_with(stem)) return false;
     std::string_view ending = rest.substr(stem.size());
     return take_tag(ending) == tagged && ending == '.' + extension;
   };
-  if (is_texture("_aux", "png") || (output["field"].flag() && is_texture("_field", "tif"))) return true;
-  return std::ranges::any_of(output["formats"].items(), [&](const Setting& format) {
+  if (is_texture("_aux", "png") || (output["field"].flag() && has_frames(job) && is_texture("_field", "tif")))
+    return true;
+  if (!output["engine"].is("generic") && is_texture("_flow", "png")) return true;
+  const auto is_pack = [&](const Setting& pack) {
+    if (pack.is_text()) return is_texture('_' + pack.text(), "png");
+    return is_texture('_' + pack["name"].text(),
+                      !pack["format"] || pack["format"].is("png16") ? "png" : pack["format"].text());
+  };
+  const auto is_flow = [&](const Setting& format) {
+    const bool drops_blue = (format.is("dds") || format.is("ktx2")) && output["compression"].is("bc5");
+    if (drops_blue && is_texture(output["layout"].is("velocity") ? "_mask" : "_speed", format.text())) return true;
     return format.is("png16") ? is_texture("_flow16", "png") : is_texture("_flow", format.text());
-  });
+  };
+  return std::ranges::any_of(output["packs"].items(), is_pack) ||
+         std::ranges::any_of(output["formats"].items(), is_flow);
 }
 
 uint64_t estimate_memory(const Job& job, const JobInputs& inputs) {

@@ -10,6 +10,7 @@
 #include <regex>
 
 #include "bake/field/error.hpp"
+#include "bake/field/limits.hpp"
 #include "bake/read/blender_domain.hpp"
 #include "bake/read/frame_files.hpp"
 #include "bake/read/gdal.hpp"
@@ -92,8 +93,17 @@ void add_vrt_sources(const CPLXMLNode* node, const fs::path& vrt, std::vector<fs
 
 nlohmann::json json_in(const fs::path& file) {
   std::error_code ignored;
-  if (!fs::is_regular_file(file, ignored)) return {};
-  return nlohmann::json::parse(std::ifstream(file, std::ios::binary), nullptr, false, true);
+  if (!fs::is_regular_file(file, ignored) || fs::file_size(file, ignored) > limits::kVectorTextBytes) return {};
+  std::ifstream stream(file, std::ios::binary);
+  if (extension_of(file) != ".glb") return nlohmann::json::parse(stream, nullptr, false, true);
+  constexpr int kGlbHeaders = 20;
+  nlohmann::json first_chunk;
+  try {
+    stream.seekg(kGlbHeaders) >> first_chunk;
+  } catch (const nlohmann::json::exception&) {
+    return {};  // the reader says what is wrong with it
+  }
+  return first_chunk;
 }
 
 std::vector<fs::path> gltf_buffers(const fs::path& file) {
@@ -110,7 +120,7 @@ std::vector<fs::path> gltf_buffers(const fs::path& file) {
   return buffers;
 }
 
-/// One of our flow textures is read with its preset, and with the foam that the preset names.
+/// One of our flow textures is read with its preset, and with the foam, mask or speed that the preset names.
 std::vector<fs::path> preset_files(const fs::path& texture) {
   const std::string stem = to_utf8(texture.stem());
   if (!stem.ends_with("_flow") && !stem.ends_with("_flow16")) return {};
@@ -118,9 +128,17 @@ std::vector<fs::path> preset_files(const fs::path& texture) {
   std::error_code ignored;
   if (!fs::exists(preset, ignored)) return {};
   const nlohmann::json json = json_in(preset);
-  const nlohmann::json::json_pointer aux("/textures/aux");
-  if (!json.contains(aux) || !json[aux].is_string()) return {preset};
-  return {preset, texture.parent_path() / to_path(json[aux].get<std::string>())};
+  std::vector<fs::path> files{preset};
+  const std::string own = extension_of(texture) == ".dds" ? "/formats/dds" : "/formats/ktx2";
+  const bool may_lack_blue = is_among(extension_of(texture), {".dds", ".ktx2"});
+  for (const std::string& key : {std::string("/textures/aux"), own + "/textures/mask", own + "/textures/speed"}) {
+    const nlohmann::json::json_pointer name(key);
+    if (json.contains(name) && json[name].is_string()) {
+      files.push_back(texture.parent_path() / to_path(json[name].get<std::string>()));
+    }
+    if (!may_lack_blue) break;
+  }
+  return files;
 }
 
 /// GDAL knows a VRT by its first bytes, under any extension.
@@ -133,7 +151,7 @@ bool starts_as_vrt(const fs::path& file) {
 std::vector<fs::path> files_named_by(const fs::path& file, std::string& remote) {
   const std::string extension = extension_of(file);
   std::error_code ignored;
-  if (extension == ".gltf") return gltf_buffers(file);
+  if (extension == ".gltf" || extension == ".glb") return gltf_buffers(file);
   if (extension == ".vdb" && fs::exists(blender_config_of(file), ignored)) return {blender_config_of(file)};
   std::vector<fs::path> files = preset_files(file);
   if (!fs::is_regular_file(file, ignored)) return files;

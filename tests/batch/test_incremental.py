@@ -82,6 +82,36 @@ class Skipping(Studio):
         self.write("hill.json", '{"width": 8, "height": 16, "bbp": 16}')
         self.assert_baked_since("hill.json changed")
 
+    def test_height_tiles_and_meshes_count(self) -> None:
+        for x in (0, 1):
+            (self.root / f"t_x{x}_y0.r16").write_bytes(struct.pack("<64H", *range(x, 64 + x)))
+        square = "v 1 0 -1\nv {0} 0 -1\nv {0} 0 -7\nvt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3\n"
+        self.write("m.obj", square.format(9))
+        self.job("a", sources=slope("../t_x{x}_y{y}.r16"), canvas={"mesh": "../m.obj", "size": 32})
+        self.bake()
+        (self.root / "t_x1_y0.r16").write_bytes(struct.pack("<64H", *range(2, 66)))
+        self.assert_baked_since("t_x1_y0.r16 changed")
+        self.write("m.obj", square.format(12))
+        self.assert_baked_since("m.obj changed")
+        flags = ("--format", "dds", "--set", "output.mips=false", "--set", 'output.packs=["hdrp"]')
+        self.assertEqual(self.bake(*flags), {"a": "baked"})
+        self.assertFalse(self.solved())
+        (self.out / "a_flow.png").unlink(missing_ok=True)
+        self.assert_as_fresh(*flags)
+
+    def test_a_job_waits_for_the_pack_that_it_reads(self) -> None:
+        self.job("a", sources=[{"type": "flowmap", "path": "out/b_waterways.png"}])
+        self.job("b", output={"packs": ["waterways"]})
+        self.assertEqual(self.bake("--threads", "1"), {"a": "baked", "b": "baked"})
+
+    def test_the_mask_beside_bc5_counts(self) -> None:
+        self.run_program(FLOWBAKE, "bake", str(self.job("a")), "--format", "dds", "-o", "first")
+        self.job("a", sources=[{"type": "flowmap", "path": "../first/a_flow.dds"}])
+        self.bake()
+        with (self.root / "first/a_mask.dds").open("ab") as mask:
+            mask.write(b"\0")
+        self.assert_baked_since("a_mask.dds changed")
+
     def test_outputs_count(self) -> None:
         self.job("a")
         self.bake()
