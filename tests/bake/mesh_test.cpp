@@ -208,12 +208,33 @@ TEST_CASE("Flow on Blender's ribbon, taken back through its tangents, is that of
     if (word == "v" && lines >> p.x >> p.y >> p.y) places.push_back({p.x, -p.y});
     if (word == "vt" && lines >> p.x >> p.y) uvs.push_back(p);
   }
-  Json source{{"type", "spline"}, {"width", 5}, {"speed", 1.5}};
-  for (size_t i = 2; i < places.size(); i += 5) source["lines"][0]["points"].push_back({places[i].x, places[i].y});
+  Json source{{"type", "spline"}, {"speed", 1.5}};
+  for (size_t i = 2; i < places.size(); i += 5) {
+    source["lines"][0]["points"].push_back({places[i].x, places[i].y});
+    source["lines"][0]["width"].push_back(length(places[i + 2] - places[i - 2]));
+  }
+  // As in an engine, a vertex has the mean tangents of its faces.
+  std::vector<Point> tangents(places.size());
+  std::vector<Point> bitangents(places.size());
+  for (size_t i = 0; i + 6 < places.size(); ++i) {
+    if (i % 5 == 4) continue;
+    for (const size_t corner : {i, i + 1, i + 5, i + 6}) {
+      tangents[corner] = tangents[corner] + unit(places[i + 1] + places[i + 6] - places[i] - places[i + 5]);
+      bitangents[corner] = bitangents[corner] + unit(places[i + 5] + places[i + 6] - places[i] - places[i + 1]);
+    }
+  }
+  for (std::vector<Point>* sums : {&tangents, &bitangents}) {
+    for (Point& sum : *sums) sum = unit(sum);
+  }
 
   const Folder folder;
   const Json mesh = (*rivers / GENERATE("blender_ribbon.obj", "blender_ribbon.glb", "blender_ribbon.gltf")).string();
-  REQUIRE(bake_job(folder, R"("mesh": )" + mesh.dump(), source.dump()).status == 0);
+  const Outcome outcome = bake_job(folder, R"("mesh": )" + mesh.dump(), source.dump());
+  if (says(outcome.err, "this build cannot read glTF")) {
+    WARN(outcome.err);
+    return;
+  }
+  REQUIRE(outcome.status == 0);
   REQUIRE(
       bake_job(folder, R"("bounds": [-10, -30, 90, 70], "size": 1024)", source.dump(), R"("preview": false)", "flat")
           .status == 0);
@@ -225,10 +246,8 @@ TEST_CASE("Flow on Blender's ribbon, taken back through its tangents, is that of
     const auto middle = [&](const std::vector<Point>& of) {
       return (of[i] + of[i + 1] + of[i + 5] + of[i + 6]) * 0.25;
     };
-    const Point tangent = unit(places[i + 1] + places[i + 6] - places[i] - places[i + 5]);
-    const Point bitangent = unit(places[i + 5] + places[i + 6] - places[i] - places[i + 1]);
     const Point stored = on_mesh.at(middle(uvs));
-    const Point back = tangent * stored.x + bitangent * stored.y;
+    const Point back = unit(middle(tangents)) * stored.x + unit(middle(bitangents)) * stored.y;
     const Point planar = flat.at((middle(places) + Point{10, 30}) * 0.01);
     CHECK(std::abs(length(back) / length(planar) - 1) < 0.1);
     degrees.push_back(std::abs(std::atan2(cross(back, planar), dot(back, planar))) * 180 / std::numbers::pi);
