@@ -29,7 +29,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// An estimate may be twice too high, so a job is only refused that is sure not to fit.
+/// An estimate may be too high, so a job is refused only if half of it does not fit.
 void check_memory(const Job& job, uint64_t estimate, uint64_t most) {
   if (most == 0 || kProgramBytes + estimate / 2 <= most) return;
   fail("{}: needs about {} MB, and --max-memory allows {}. Raise that, or use a smaller input or canvas.size.",

@@ -62,11 +62,12 @@ double texels_of(const Setting& canvas, double source_cells) {
   return size.front() * size.back();
 }
 
-/// Measured peaks, rounded up. Rivers leave most tiles dry, and a dry tile holds no memory.
+/// Near the measured peaks. Rivers leave most tiles dry, and a dry tile holds no memory.
 double bytes_per_texel(const Setting& source) {
-  if (source["method"].is("simulate")) return 160;
+  if (source["method"].is("simulate")) return 64;
   if (source["method"].is("none")) return 0;
-  return source["method"].is("drainage") || source["type"].is("spline") ? 16 : 48;
+  if (source["method"].is("drainage")) return 12;
+  return source["type"].is("spline") ? 24 : 32;
 }
 
 }  // namespace
@@ -132,9 +133,9 @@ bool writes_file(const Job& job, std::string_view name) {
 }
 
 uint64_t estimate_memory(const Job& job, const JobInputs& inputs) {
-  constexpr double kBytesPerRasterCell = 16;
+  constexpr double kBytesPerRasterCell = 24;
   constexpr double kBytesPerFileByte = 8;  // of vectors and volumes, of which a few are open at once
-  constexpr double kPreviewBytes = 48 << 20;
+  constexpr double kPreviewBytes = 56 << 20;
   constexpr double kFramesAtOnce = 4;
   double cells = 0;
   double all_cells = 0;
@@ -155,8 +156,10 @@ uint64_t estimate_memory(const Job& job, const JobInputs& inputs) {
   for (const Setting& source : job.settings["sources"].items()) {
     per_texel = std::max(per_texel, bytes_per_texel(source));
   }
-  const double bytes = cells * kBytesPerRasterCell + file_bytes * kBytesPerFileByte * (has_sim ? kFramesAtOnce : 1) +
-                       texels_of(job.settings["canvas"], cells) * per_texel * (has_frames(job) ? kFramesAtOnce : 1) +
+  const double to_solve = cells * kBytesPerRasterCell + file_bytes * kBytesPerFileByte * (has_sim ? kFramesAtOnce : 1);
+  const double to_finish = texels_of(job.settings["canvas"], cells) * per_texel * (has_frames(job) ? kFramesAtOnce : 1);
+  // Most of the first is freed before the second is taken.
+  const double bytes = std::max(to_solve, to_finish) + std::min(to_solve, to_finish) / 4 +
                        (job.settings["output"]["preview"].flag() ? kPreviewBytes : 0);
   return static_cast<uint64_t>(std::min(bytes, 1e15));
 }

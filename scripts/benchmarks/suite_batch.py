@@ -9,10 +9,10 @@ ROOT = WORK / "batch"
 
 
 def write_jobs(count: int) -> Path:
-    """Each drains a 256² terrain file of its own, under its own rain, and writes all the default outputs."""
+    """Each drains a 256² terrain file of its own. Previews would take most of the time, so there are none."""
     folder = ROOT / f"jobs_{count}"
     folder.mkdir(parents=True)
-    (ROOT / "studio.json").write_text(json.dumps({"material": {"tile_size": 8}}))
+    (ROOT / "studio.json").write_text(json.dumps({"output": {"preview": False}}))
     for number in range(count):
         shutil.copy(terrain(256), folder / f"{number}.tif")
         source = {"type": "terrain", "path": f"{number}.tif", "rain": 10 + number / 100}
