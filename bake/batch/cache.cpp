@@ -4,10 +4,9 @@
 #include <cstdlib>
 #include <fstream>
 #include <tuple>
+#include <utility>
 
 #include "bake/field/error.hpp"
-#include "bake/write/folder_claim.hpp"
-#include "bake/write/output_set.hpp"
 
 namespace flowbake {
 namespace {
@@ -33,6 +32,36 @@ bool is_whole(std::ifstream& stream, const std::string& key) {
   std::string stated(kChecksumBytes, '\0');
   return size >= kChecksumBytes && hasher.add(stream.seekg(0), size - kChecksumBytes) &&
          stream.read(stated.data(), kChecksumBytes) && stated == hasher.hex();
+}
+
+/// Returns the entry's length, unless it could not be written.
+std::optional<uint64_t> write_entry(const fs::path& file, const std::string& key, const Cache::Format& format) {
+  std::ofstream stream;
+  if (const auto running = FolderClaim::delay_abandoning()) stream.open(file, std::ios::binary);
+  Hasher hasher = start_checksum(key);
+  uint64_t length = kChecksumBytes;
+  // The stream's own buffer passes each tile straight to the system.
+  constexpr size_t kBlockBytes = 1 << 16;
+  std::string block;
+  const auto flush = [&] {
+    hasher.add(block.data(), block.size());
+    length += block.size();
+    stream << block;
+    block.clear();
+  };
+  Archive archive(
+      [&](void* bytes, size_t count) {
+        for (size_t done = 0; done < count; done += kBlockBytes) {
+          block.append(static_cast<const char*>(bytes) + done, std::min(kBlockBytes, count - done));
+          if (block.size() >= kBlockBytes) flush();
+        }
+      },
+      false);
+  format(archive);
+  flush();
+  stream << hasher.hex();
+  stream.close();
+  return stream ? std::optional(length) : std::nullopt;
 }
 
 fs::path from_environment(const char* name) {
@@ -65,28 +94,23 @@ bool Cache::read(Shelf shelf, const std::string& key, const Format& format) cons
   return true;
 }
 
+std::shared_ptr<FolderClaim> Cache::claim_on(Shelf shelf) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<FolderClaim>& claim = claims_.at(static_cast<size_t>(shelf));
+  if (!claim) claim = std::make_shared<FolderClaim>(folder_of(shelf), FolderClaim::unused_id());
+  return claim;
+}
+
 void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
   if (!enabled()) return;
-  try {
-    OutputSet entry(folder_of(shelf), {});
-    std::vector<char> buffer(1 << 16);
-    std::ofstream stream;
-    stream.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
-    stream.open(entry.reserve(key + std::string(kExtension)), std::ios::binary);
-    Hasher hasher = start_checksum(key);
-    Archive archive(
-        [&](void* bytes, size_t count) {
-          hasher.add(bytes, count);
-          written_ += count;
-          stream.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(count));
-        },
-        false);
-    format(archive);
-    stream << hasher.hex();
-    stream.close();
-    if (!stream) fail("cannot be written");
-    entry.commit();
-  } catch (const Error&) {
+  const std::shared_ptr<FolderClaim> claim = claim_on(shelf);
+  const fs::path temporary = claim->temporary(entries_begun_++);
+  const std::optional<uint64_t> bytes = write_entry(temporary, key, format);
+  written_ += bytes.value_or(1);
+  std::error_code error;
+  if (bytes) fs::rename(temporary, folder_of(shelf) / (key + std::string(kExtension)), error);
+  if (!bytes || error) {
+    fs::remove(temporary, error);
     const std::scoped_lock lock(mutex_);
     trouble_ = fmt::format(
         "{}: the cache cannot be written, so the next run will repeat work. Check the free space and your rights "
@@ -98,6 +122,10 @@ void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
 }
 
 void Cache::trim() {
+  {
+    const std::scoped_lock lock(mutex_);
+    claims_ = {};
+  }
   if (written_.exchange(0) == 0) return;
   std::vector<std::tuple<Shelf, int64_t, uint64_t, fs::path>> entries;
   uint64_t total = 0;
@@ -121,7 +149,7 @@ void Cache::trim() {
 
 std::string Cache::trouble() {
   const std::scoped_lock lock(mutex_);
-  return trouble_;
+  return std::exchange(trouble_, {});
 }
 
 fs::path default_cache_folder() {

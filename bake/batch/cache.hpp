@@ -1,6 +1,7 @@
 // A folder of entries that any number of runs, on any machines, may read, write and delete at once.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "bake/batch/fingerprint.hpp"
+#include "bake/write/folder_claim.hpp"
 
 namespace flowbake {
 
@@ -78,16 +80,19 @@ class Cache {
   void write(Shelf shelf, const std::string& key, const Format& format);
   /// If anything was written: clears what dead runs left, and gives up the least recently used entries over the cap.
   void trim();
-  /// Why an entry could not be written; empty if all were.
+  /// Why an entry could not be written since the last call; empty if all were.
   [[nodiscard]] std::string trouble();
 
  private:
   [[nodiscard]] std::filesystem::path folder_of(Shelf shelf) const;
+  std::shared_ptr<FolderClaim> claim_on(Shelf shelf);
 
   std::filesystem::path folder_;
   uint64_t most_bytes_;
   std::atomic<uint64_t> written_ = 0;  // since the last trim
+  std::atomic<size_t> entries_begun_ = 0;
   std::mutex mutex_;
+  std::array<std::shared_ptr<FolderClaim>, 2> claims_;
   std::string trouble_;
 };
 

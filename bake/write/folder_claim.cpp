@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <random>
 #include <set>
 #include <utility>
 #include <vector>
@@ -79,6 +80,11 @@ FolderClaim::~FolderClaim() {
 
 fs::path FolderClaim::temporary(size_t number) const {
   return folder_ / fmt::format("{}-{}.tmp", stem_of(id_), number);
+}
+
+uint64_t FolderClaim::unused_id() {
+  std::random_device random;
+  return std::uniform_int_distribution<uint64_t>()(random);
 }
 
 void FolderClaim::clear_leftovers(const fs::path& folder) {

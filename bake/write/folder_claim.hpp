@@ -22,6 +22,7 @@ class FolderClaim {
   [[nodiscard]] bool had_to_wait() const { return lock_ && lock_->contested(); }
   [[nodiscard]] std::filesystem::path temporary(size_t number) const;
 
+  static uint64_t unused_id();
   /// Removes the folder's temporary files that nobody claims.
   static void clear_leftovers(const std::filesystem::path& folder);
   /// While the result lives, abandon_all() waits.

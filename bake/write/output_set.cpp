@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 
 #include "bake/field/error.hpp"
 
@@ -23,7 +22,7 @@ fs::path OutputSet::reserve(const std::string& name) {
   const fs::path target = folder_ / to_path(name);
   const std::lock_guard lock(mutex_);
   const auto running = FolderClaim::delay_abandoning();
-  if (!claim_) claim_.emplace(folder_, uint64_t{std::random_device()()} << 32 | std::random_device()());
+  if (!claim_) claim_.emplace(folder_, FolderClaim::unused_id());
   std::error_code error;
   if (!folder_.empty()) fs::create_directories(folder_, error);
   if (error) fail("{}: cannot make the output folder: {}. Choose another with -o.", to_utf8(folder_), error.message());

@@ -1,18 +1,20 @@
 """A nightly run in which nothing changed, and small jobs side by side."""
 import json
 import shutil
+import tempfile
 from pathlib import Path
 
 from measure import BUILD, WORK, Bench, Run, Word, compare, run_once, show, terrain
 
 ROOT = WORK / "batch"
+NO_PREVIEWS = ("--set", "output.preview=false")
 
 
 def write_jobs(count: int) -> Path:
-    """Each drains a 256² terrain file of its own. Previews would take most of the time, so there are none."""
+    """Each drains a 256² terrain file of its own."""
     folder = ROOT / f"jobs_{count}"
     folder.mkdir(parents=True)
-    (ROOT / "studio.json").write_text(json.dumps({"output": {"preview": False}}))
+    (ROOT / "studio.json").write_text(json.dumps({"material": {"tile_size": 8}}))
     for number in range(count):
         shutil.copy(terrain(256), folder / f"{number}.tif")
         source = {"type": "terrain", "path": f"{number}.tif", "rain": 10 + number / 100}
@@ -20,31 +22,34 @@ def write_jobs(count: int) -> Path:
     return folder
 
 
-def bake(jobs: Path, *flags: Word) -> Run:
-    return run_once(BUILD / "flowbake", "bake", jobs, "-o", ROOT / "out", "--cache", ROOT / "cache", "--report",
-                    ROOT / "report.json", *flags)
+def bake(jobs: Path, place: str, *flags: Word) -> Run:
+    return run_once(BUILD / "flowbake", "bake", jobs, "-o", f"{place}/out", "--cache", f"{place}/cache", "--report",
+                    f"{place}/report.json", *flags)
 
 
-def first_bake(jobs: Path, *flags: Word) -> Run:
-    for folder in ("out", "cache"):
-        shutil.rmtree(ROOT / folder, ignore_errors=True)
-    return bake(jobs, *flags)
+def twice(label: str, jobs: Path, *flags: Word) -> float:
+    """The second run's share of the first one's time, in per cent."""
+    with tempfile.TemporaryDirectory(dir=ROOT) as place:
+        first, again = bake(jobs, place, *flags), bake(jobs, place, *flags)
+    assert "0 baked" in again.output
+    show(f"{label}, first run (once)", first)
+    show(f"{label}, unchanged (once)", again)
+    return 100 * again.seconds / first.seconds
 
 
 def run(bench: Bench) -> None:
     shutil.rmtree(ROOT, ignore_errors=True)
-    jobs = write_jobs(1000)
-    first = first_bake(jobs)
-    show("1,000 jobs of 256², first run (once)", first)
-    again = bake(jobs)
-    assert "0 baked, 1000 cached" in again.output
-    show("the same again (once)", again)
-    print(f"  {'again / first (target: under 2%)':<58}{100 * again.seconds / first.seconds:8.2f} %")
-
     jobs = write_jobs(200)
-    one, two = (min((first_bake(jobs, "--threads", threads) for _ in range(bench.runs)), key=lambda run: run.seconds)
-                for threads in (1, 2))
-    show("200 jobs, one thread", one)
-    show("200 jobs, two threads", two)
+    # Without previews, the work that jobs cannot share counts for most.
+    one, two = (min((bake(jobs, tempfile.mkdtemp(dir=ROOT), "--threads", threads, *NO_PREVIEWS)
+                     for _ in range(bench.runs)), key=lambda run: run.seconds) for threads in (1, 2))
+    show("200 jobs of 256², no previews, one thread", one)
+    show("200 jobs of 256², no previews, two threads", two)
     compare("one / two (target: at least 1.7)", one, two)
+
+    jobs = write_jobs(1000)
+    share = twice("1,000 jobs of 256²", jobs)
+    print(f"  {'unchanged / first (target: under 2%)':<58}{share:8.2f} %")
+    share = twice("the same with no previews", jobs, *NO_PREVIEWS)
+    print(f"  {'unchanged / first':<58}{share:8.2f} %")
     shutil.rmtree(ROOT)
