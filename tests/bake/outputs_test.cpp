@@ -238,7 +238,7 @@ TEST_CASE("every output has the same bytes in any folder and on any number of th
   const Folder two;
   with_threads(1, [&] { deliver_strips(one, {{"output.field", "true"}}); });
   with_threads(2, [&] { deliver_strips(two, {{"output.field", "true"}}); });
-  CHECK(files_in(one.path("out")).size() == 5);
+  CHECK(files_in(one.path("out")).size() == 6);
   CHECK((files_in(one.path("out")) == files_in(two.path("out"))));
 }
 
