@@ -47,10 +47,15 @@ GdalScope::GdalScope() {
 
 GdalScope::~GdalScope() { CPLPopErrorHandler(); }
 
+std::string structure_item(GDALRasterBandH band, const char* key) {
+  const char* value = GDALGetMetadataItem(band, key, "IMAGE_STRUCTURE");
+  GDALDatasetH dataset = GDALGetBandDataset(band);
+  if (value == nullptr && dataset != nullptr) value = GDALGetMetadataItem(dataset, key, "IMAGE_STRUCTURE");
+  return value != nullptr ? value : "";
+}
+
 bool has_signed_bytes(GDALRasterBandH band) {
-  if (GDALGetRasterDataType(band) != GDT_Byte) return false;
-  const char* type = GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE");
-  return type != nullptr && EQUAL(type, "SIGNEDBYTE");
+  return GDALGetRasterDataType(band) == GDT_Byte && structure_item(band, "PIXELTYPE") == "SIGNEDBYTE";
 }
 
 void restore_signs(GDALRasterBandH band, std::span<float> values) {

@@ -38,7 +38,10 @@ double cell_bytes(GDALDatasetH dataset);
 /// Throws Error if the file is too short for `cells` bytes, in the formats where GDAL would not notice.
 void check_length(GDALDatasetH dataset, const std::filesystem::path& file, double cells);
 
-/// Before 3.7, GDAL gives signed bytes as unsigned ones, and says so only in the band's metadata.
+/// Of how the band is stored, such as NBITS. The dataset may state it for all bands. Empty if neither does.
+std::string structure_item(GDALRasterBandH band, const char* key);
+
+/// Before 3.7, GDAL gives signed bytes as unsigned ones, and says so only in the metadata.
 bool has_signed_bytes(GDALRasterBandH band);
 void restore_signs(GDALRasterBandH band, std::span<float> values);
 

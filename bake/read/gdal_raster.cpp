@@ -44,8 +44,8 @@ SampleType sample_type(GDALRasterBandH band, const std::string& name) {
   if (GDALDataTypeIsComplex(type) != 0) fail("{}: holds complex numbers. Save it with real ones.", name);
   const int bits = GDALGetDataTypeSizeBits(type);
   if (GDALDataTypeIsFloating(type) != 0) return float_samples(bits);
-  const char* used_bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
-  return integer_samples(used_bits != nullptr ? std::clamp(std::atoi(used_bits), 1, bits) : bits,
+  const int used_bits = std::atoi(structure_item(band, "NBITS").c_str());
+  return integer_samples(used_bits > 0 ? std::min(used_bits, bits) : bits,
                          GDALDataTypeIsSigned(type) != 0 || has_signed_bytes(band));
 }
 
@@ -117,7 +117,11 @@ void read_rows(GDALDatasetH dataset, int begin, int end, Raster& raster) {
     for (Band& band : raster.bands) read(GDALGetRasterBand(dataset, ++number), band.values);
     if (!raster.opacity.empty()) {
       read(opacity_band(dataset), raster.opacity);
-      for (float& value : std::span(raster.opacity.row(y), static_cast<size_t>(rows) * width)) value /= 255;
+      // In a mask that is not alpha, any value but 0 means valid.
+      const bool is_mask = GDALGetMaskFlags(GDALGetRasterBand(dataset, 1)) == GMF_PER_DATASET;
+      for (float& value : std::span(raster.opacity.row(y), static_cast<size_t>(rows) * width)) {
+        value = is_mask ? static_cast<float>(value != 0) : value / 255;
+      }
     }
     // Else the block cache keeps a second copy.
     for (int i = 1; i <= GDALGetRasterCount(dataset); ++i) GDALFlushRasterCache(GDALGetRasterBand(dataset, i));

@@ -352,6 +352,20 @@ TEST_CASE("signed bytes keep their signs and their nodata") {
   CHECK(std::isnan(dem.at(0, 1)));
 }
 
+TEST_CASE("a mask of ones hides nothing, and NBITS may be stated for the whole file") {
+  const Folder folder;
+  folder.write("cells.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n0 1\n2 15\n");
+  const std::string band = R"(<VRTRasterBand dataType="Byte"><SimpleSource>
+      <SourceFilename relativeToVRT="1">cells.asc</SourceFilename></SimpleSource></VRTRasterBand>)";
+  folder.write("dem.vrt", fmt::format(R"(<VRTDataset rasterXSize="2" rasterYSize="2">{0}<MaskBand>{0}</MaskBand>
+      <Metadata domain="IMAGE_STRUCTURE"><MDI key="NBITS">4</MDI></Metadata></VRTDataset>)",
+                                      band));
+  const Read dem = read(folder, "dem.vrt", R"("height_range": [0, 30])");
+  CHECK(std::isnan(dem.at(0, 0)));
+  CHECK(dem.at(1, 0) == Approx(2));
+  CHECK(dem.at(1, 1) == Approx(30));
+}
+
 TEST_CASE("EXR heights, and cut files of every format") {
   const Folder folder;
   const auto bumps = [](int x, int y, int /*band*/) { return (x * x * 31 + y * y * 17 + x * y) % 256; };
