@@ -8,7 +8,7 @@ endforeach()
 
 add_executable(flowbake_fuzz tests/fuzz/targets.cpp tests/support/folder.cpp ${parser_sources})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_compile_options(flowbake_fuzz PRIVATE ${sanitizers} -O1 -g1)
+target_compile_options(flowbake_fuzz PRIVATE ${sanitizers} -O1 -g1 -Wno-deprecated-declarations)
 target_compile_definitions(flowbake_fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 target_include_directories(flowbake_fuzz PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(flowbake_fuzz PRIVATE ${sanitizers})
