@@ -14,7 +14,8 @@ def program() -> Path:
 
 def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None, status: int = 0,
         timeout: float = 600) -> str:
-    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), stdout=subprocess.PIPE,
+    environment = os.environ | {"FLOWBAKE_CACHE": "off"} | (env or {})  # or one bake could stand in for another
+    done = subprocess.run(command, cwd=cwd, env=environment, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, text=True, errors="replace", timeout=timeout, check=False)
     if done.returncode != status:
         raise AssertionError(f"{command} ended with {done.returncode}, not {status}:\n{done.stdout}")

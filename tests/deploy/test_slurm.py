@@ -38,7 +38,8 @@ class SlurmTest(unittest.TestCase):
 
     def submit(self, status: int, **environment: str) -> dict[str, Any]:
         """Returns the merged report's jobs by path."""
-        environment |= {"FLOWBAKE": str(Path(__file__).with_name("kill_once.py")), "REAL_FLOWBAKE": str(program())}
+        environment |= {"FLOWBAKE": str(Path(__file__).with_name("kill_once.py")), "REAL_FLOWBAKE": str(program()),
+                        "FLOWBAKE_CACHE": str(self.folder / "cache")}
         run(SUBMIT, "--shards", "3", "--reports", REPORTS, "--sbatch", "--time=10", "--wait", "--", JOBS, "-o", "farm",
             cwd=self.folder, env=self.slurm | environment, status=status)
         return {job["path"]: job for job in json.loads((self.folder / REPORTS / "report.json").read_text())["jobs"]}
@@ -46,7 +47,8 @@ class SlurmTest(unittest.TestCase):
     def test_requeued_batch_gives_the_bytes_of_a_local_run(self) -> None:
         jobs = self.submit(0)
         self.assertCountEqual(jobs, self.paths)
-        self.assertNotIn("failed", [job["status"] for job in jobs.values()])
+        # What the killed task had finished is not baked again.
+        self.assertEqual({job["status"] for job in jobs.values()}, {"baked", "cached"})
         self.assertEqual(len(ElementTree.parse(self.folder / REPORTS / "junit.xml").findall(".//testcase")), len(jobs))
 
         logs = "".join(log.read_text() for log in (self.folder / REPORTS).glob("*/shard-*.log"))

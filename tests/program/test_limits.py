@@ -93,8 +93,9 @@ class LimitsTest(unittest.TestCase):
 
     def check_job(self, job: dict[str, Any] | str, message: str, peak_mib: int = PEAK_MIB) -> None:
         self.write("job.json", job if isinstance(job, str) else json.dumps(job))
-        with subprocess.Popen([os.environ["FLOWBAKE"], "bake", "job.json", "--threads", "2"], cwd=self.folder,
-                              stderr=subprocess.PIPE, text=True, errors="replace", preexec_fn=apply_caps) as bake:
+        with subprocess.Popen([os.environ["FLOWBAKE"], "bake", "job.json", "--threads", "2", "--no-cache"],
+                              cwd=self.folder, stderr=subprocess.PIPE, text=True, errors="replace",
+                              preexec_fn=apply_caps) as bake:
             assert bake.stderr
             said = bake.stderr.read()
             _, status, usage = os.wait4(bake.pid, 0)
