@@ -1,8 +1,8 @@
 # Only our parsers are compiled with the sanitizers. All that they call comes from the ordinary build in build/.
 file(GLOB parser_sources bake/job/*.cpp bake/read/gpu_*.cpp kernels/image/bc4.cpp)
 list(FILTER parser_sources EXCLUDE REGEX "/reference\\.cpp$")
-foreach(name attributes blender_domain csv_vectors obj_vectors raw_raster svg_grammar svg_vectors vector_field
-             vector_placement)
+foreach(name attributes blender_domain csv_vectors gltf_vectors obj_vectors raw_raster svg_grammar svg_vectors
+             vector_field vector_placement)
   list(APPEND parser_sources bake/read/${name}.cpp)
 endforeach()
 

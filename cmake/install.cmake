@@ -12,7 +12,8 @@ install(CODE [[
   if(CMAKE_INSTALL_PREFIX MATCHES "(^|/DEB/[^/]+)/usr$" AND EXISTS /etc/debian_version)
     set(zsh_folder vendor-completions)
   endif()]])
-install(FILES scripts/completion/flowbake.zsh RENAME _flowbake DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_folder}")
+install(FILES scripts/completion/flowbake.zsh RENAME _flowbake
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_folder}")
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC PATTERN out EXCLUDE PATTERN __pycache__ EXCLUDE)

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # The system's own libraries are ignored, since they do not mix with conda's.
-cmake -B build-conda -G Ninja -DFLOWBAKE_TESTS=ON -DCMAKE_PREFIX_PATH="${CONDA_PREFIX:?activate the environment first}" \
+cmake -B build-conda -G Ninja -DFLOWBAKE_TESTS=ON -DCMAKE_PREFIX_PATH="${CONDA_PREFIX:?activate the environment}" \
   -DCMAKE_IGNORE_PREFIX_PATH="/;/usr;/usr/local" -DSTB_INCLUDE_DIR="${STB_INCLUDE_DIR:-/usr/include/stb}"
 cmake --build build-conda --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"
 ctest --test-dir build-conda --output-on-failure --tests-regex '_test$|^real_data$'

@@ -55,7 +55,8 @@ std::string refusal_of(std::string_view target, std::string_view bytes, const Fo
       {"vf", {"a.vf", parse_vector_field}},
       {"sidecar", {"heights.json", parse_sidecar}},
       {"uni", {"a.uni", parse_domain}},
-      {"gpu", {"a.dds", parse_raster}},  // KTX2 and ASTC too, which are told apart by their first bytes
+      {"gltf", {"a.glb", parse_vectors}},  // text too
+      {"gpu", {"a.dds", parse_raster}},    // KTX2 and ASTC too, which are told apart by their first bytes
   };
   if (!scratch.has("heights.raw")) scratch.write("heights.raw", "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKL");
   const Target& chosen = targets.at(target);

@@ -70,13 +70,17 @@ def dds(side: int) -> bytes:
 
 
 def ktx2(side: int) -> bytes:
-    return b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<9I32x3Q", 141, 1, side, side, 0, 0, 1, 1, 0, 104, 0, 0) + bytes(64)
+    return b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<9I32xQ80x", 141, 1, side, side, 0, 0, 1, 1, 0, 104)
+
+
+def astc(side: int) -> bytes:
+    return b"\x13\xab\xa1\x5c\4\4\1" + 2 * side.to_bytes(3, "little") + b"\1" + bytes(64)
 
 
 RASTERS: dict[str, Callable[[int], bytes]] = {
     "dem.png": png, "dem.tif": tiff, "zipped.tif": lambda side: tiff(side, 8), "dem.exr": exr, "dem.nc": netcdf,
     "dem.short.tif": lambda side: tiff(side, 8, stored=64),
-    "dem.asc": ascii_grid, "dem.vrt": raw_vrt, "dem.dds": dds, "dem.ktx2": ktx2}
+    "dem.asc": ascii_grid, "dem.vrt": raw_vrt, "dem.dds": dds, "dem.ktx2": ktx2, "dem.astc": astc}
 
 
 def apply_caps() -> None:
@@ -121,7 +125,7 @@ class LimitsTest(unittest.TestCase):
             self.check_file("sim", "wind.tif", tiff(side), f"wind.tif.*{message}", u=1, v="dem.png")
             self.write("heights.json", json.dumps({"width": side, "height": side, "bbp": 16}))
             self.check_file("terrain", "heights.r16", bytes(64), f"heights.r16.*{message}")
-            self.write("envi.hdr", f"ENVI\nsamples = {side}\nlines = {side}\nbands = 1\ndata type = 2\nbyte order = 0\n")
+            self.write("envi.hdr", f"ENVI\nsamples = {side}\nlines = {side}\nbands = 1\ndata type = 2\n")
             self.check_file("terrain", "envi.img", bytes(64), f"envi.img.*{message}")
         self.check_file("terrain", "dem.png", png(16386), "16386 x 16386 cells is too large; the limits are")
 
@@ -147,7 +151,7 @@ class LimitsTest(unittest.TestCase):
         curve = "v 0 0 0\ncstype bspline\ndeg 1\ncurv 0 1" + " 1" * 1000 + "\n"
         # Curves are counted as they are drawn, so these take the memory of the limit.
         self.check_file("spline", "curves.obj", curve + knots * 1000, points, peak_mib=400)
-        self.check_file("spline", "curves.svg", f"<svg><path d='M0 0{'t1 1' * 2_000_000}'/></svg>", points, peak_mib=400)
+        self.check_file("spline", "long.svg", f"<svg><path d='M0 0{'t1 1' * 2_000_000}'/></svg>", points, peak_mib=400)
 
     def test_size_of_text(self) -> None:
         for name in ("a.csv", "a.obj", "a.svg", "a.geojson"):
@@ -158,7 +162,7 @@ class LimitsTest(unittest.TestCase):
     def test_clones_and_nesting_in_a_drawing(self) -> None:
         groups = "".join(f"<g id='g{i + 1}'>" + f"<use href='#g{i}'/>" * 10 + "</g>" for i in range(12))
         self.check_file("spline", "clones.svg", f"<svg><path id='g0' d='M0 0h1'/>{groups}</svg>", "1000000 elements")
-        self.check_file("spline", "deep.svg", "<svg>" + "<g>" * 100_000 + "</g>" * 100_000 + "</svg>", "nest too deeply")
+        self.check_file("spline", "deep.svg", "<svg>" + "<g>" * 100_000 + "</g>" * 100_000 + "</svg>", "too deeply")
 
     def test_shapefile_that_claims_many_points(self) -> None:
         def header(words: int) -> bytes:
@@ -167,6 +171,18 @@ class LimitsTest(unittest.TestCase):
         self.write("a.shx", header(54) + struct.pack(">2I", 50, 40))
         self.check_file("spline", "a.shp", header(94) + struct.pack(">2I", 1, 40) +
                         struct.pack("<I32x3I32x", 3, 1, 40_000_000, 0), "a.shp: is damaged or cut short")
+
+    def test_gltf(self) -> None:
+        for length, count, message in ((1 << 30, 3, "the limit is 256 MiB"), (36, 1 << 30, "limit of 5000000 points"),
+                                       (36, 4_000_000, "past the end of its buffer")):
+            self.write("a.bin", bytes(36))
+            self.write("a.gltf", json.dumps({
+                "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+                "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count}],
+                "bufferViews": [{"buffer": 0, "byteLength": length}],
+                "buffers": [{"uri": "a.bin", "byteLength": length}]}))
+            self.check_job({"sources": [PATTERN], "obstacles": [{"path": "a.gltf"}]}, f"a.gltf: .*{message}")
 
     def test_texture_size(self) -> None:
         for size in (16385, [8, 10**9]):

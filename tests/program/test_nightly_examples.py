@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import yaml
+import yaml  # type: ignore[import]
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
