@@ -6,6 +6,9 @@ find_package(OpenEXR REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12) # whose core.h has fmt::format only on request
+  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 # OpenVDB installs a find module, not a package file.
 find_path(OPENVDB_MODULE_DIR FindOpenVDB.cmake REQUIRED
           PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
