@@ -1,6 +1,6 @@
 #include "bake/examine/check.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

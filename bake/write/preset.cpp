@@ -1,6 +1,6 @@
 #include "bake/write/preset.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 #include "bake/read/heightmap.hpp"
 
 #include <ImfRgbaFile.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gdal_priv.h>
 #include <rapidcheck.h>
 
