@@ -70,7 +70,8 @@ def dds(side: int) -> bytes:
 
 
 def ktx2(side: int) -> bytes:
-    return b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<9I32xQ80x", 141, 1, side, side, 0, 0, 1, 1, 0, 104)
+    return b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<9I32x3Q64x", 141, 1, side, side, 0, 0, 1, 1, 0, 104,
+                                                         side * side, side * side)
 
 
 def astc(side: int) -> bytes:
