@@ -31,7 +31,7 @@ done
 tidy() {
   cmake -B build-lint -G Ninja -DFLOWBAKE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null || return
   printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build-lint --quiet \
-    --extra-arg=-fno-caret-diagnostics
+    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-enum-constexpr-conversion # for Boost 1.74, under OpenVDB
 }
 
 # The page's scripts share their names, so tsc always reads them all.

@@ -292,7 +292,7 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     }
   }
 
-  [[nodiscard]] const Entry& owner_of(const Entry& entry) const {
+  [[nodiscard]] Entry owner_of(const Entry& entry) const {
     if (entry.parent.empty()) return entry;
     const auto parent = std::ranges::find(entries_, entry.parent, &Entry::unique_name);
     if (parent == entries_.end() || parent->type != entry.type) damaged("a grid shares the voxels of a missing one");

@@ -154,7 +154,8 @@ class OfflineTest(unittest.TestCase):
         with zipfile.ZipFile(self.folder / "dem.zip", "w") as archive:
             archive.writestr("dem.asc", GRID)
         textures = []
-        for source, flags in {"/vsizip/dem.zip/dem.asc": [], f"{self.url}/dem.asc": ["--allow-network"]}.items():
+        for source in ("/vsizip/dem.zip/dem.asc", f"{self.url}/dem.asc"):
+            flags = ["--allow-network"] if source.startswith("http") else []
             done = self.bake("dem.vrt", raster_vrt(source), {"type": "terrain", "method": "slope"}, *flags)
             self.assertEqual(done.returncode, 0, done.stderr)
             textures.append((self.folder / "out/job_flow.png").read_bytes())
