@@ -126,12 +126,13 @@ tinygltf::Model load(const fs::path& path) {
   tinygltf::Model model;
   std::string error;
   std::string warning;
-  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const auto* letters = reinterpret_cast<const char*>(bytes.data());
+  const std::string_view text(letters, bytes.size());
   check_claims(name, text.starts_with("glTF") ? glb_json(name, text) : text);
   const auto size = static_cast<unsigned>(bytes.size());
   const bool loaded = text.starts_with("glTF")
                           ? loader.LoadBinaryFromMemory(&model, &error, &warning, bytes.data(), size, folder)
-                          : loader.LoadASCIIFromString(&model, &error, &warning, text.data(), size, folder);
+                          : loader.LoadASCIIFromString(&model, &error, &warning, letters, size, folder);
   for (const std::string& extension : model.extensionsRequired) {
     if (extension.find("compression") == std::string::npos && extension.find("instancing") == std::string::npos)
       continue;

@@ -130,7 +130,7 @@ class Formats(unittest.TestCase):
             for name in ("theirs.dds", "theirs.png"):
                 self.bake(sources=[{"type": "flowmap", "path": name, "neutral": 128, "mask_channel": mask}])
                 rebaked.append(pillow(self.folder / "r_flow.png"))
-            assert_array_equal(*rebaked)
+            assert_array_equal(rebaked[0], rebaked[1])
 
     def test_the_shore_of_a_still_lake_is_neutral(self) -> None:
         lake = {"type": "pattern", "kind": "uniform", "velocity": [0, 0], "banks": {"circle": [256, 128, 99]}}
@@ -155,7 +155,7 @@ class Formats(unittest.TestCase):
                     self.assertFalse(still(under).all())
 
     def test_packs(self) -> None:
-        own = {"name": "own", "channels": ["speed", "distance", "depth", "mask"], "max_depth": 2}
+        own: dict[str, Any] = {"name": "own", "channels": ["speed", "distance", "depth", "mask"], "max_depth": 2}
         others = [{**own, "name": form, "format": form} for form in ("png16", "exr", "tga")]
         pool = {"type": "pattern", "kind": "uniform", "velocity": [0.6, 0.8], "mask": {"circle": [256, 128, 99]}}
         preset = self.bake(sources=[pool], packs=["waterways", "hdrp", own, *others])

@@ -28,7 +28,8 @@ JOBS: dict[str, dict[str, Any]] = {
     "turned": {"output": {"layout": "direction-speed", "flip_red": True, "swap_red_green": True},
                "finish": {"max_speed": 3}},
     "corner": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [1, 0], "banks": NORTH_WEST}]},
-    "tiles": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [1, 0], "banks": NORTH_WEST}],
+    "tiles": {"sources": [{"type": "pattern", "kind": "uniform", "velocity": [1, 0],
+                           "mask": {"polygon": [[-9, 12], [8, 12], [8, 25], [-9, 25]]}}],
               "canvas": {"size": [128, 64], "bounds": [-32, -16, 32, 16]},
               "output": {"tiles": {"count": [2, 2], "overlap": 6}}},
     "book": {"sources": [{"type": "sim", "path": "../frame_####.fga", "axes": "z-up", "project": "average",
@@ -41,7 +42,6 @@ SHOTS: dict[str, tuple[str, dict[str, float]]] = {
     "still": ("still", {"_Mode": 1, "_Jump": 0}),
     **{f"book{frame}{part}": ("book", {"_TimeScale": 0, "_Phase": frame + 0.3 + part / FPS})
        for frame in (0, 2, 4) for part in (0, 1)},
-    **{f"{name}_codes": (name, {"_Mode": 0}) for name in ("corner", "tiles")},
     "codes": ("water", {"_Mode": 0}),
     "start": ("water", {"_TimeScale": 0, "_Phase": 0}),
     "driven": ("water", {"_TimeScale": 0, "_Phase": 1 / FPS}),
@@ -137,8 +137,10 @@ class Godot3(unittest.TestCase):
         self.assertEqual(brightest[:, 274:].max(), 0)
 
     def test_a_tile_shows_its_own_ground_and_not_its_overlap(self) -> None:
-        self.assertLess(np.abs(self.films["tiles_codes"][0] - self.films["corner_codes"][0]).mean(), 0.5)
-        self.assert_moves(self.films["tiles"][0, :110, :240], self.films["tiles"][1, :110, :240], 1, 0)
+        brightest = self.films["tiles"][0].max(axis=2)
+        self.assertGreater(brightest[:56, :120].min(), 20)
+        self.assertEqual(brightest[72:].max(), 0)
+        self.assertEqual(brightest[:, 136:].max(), 0)
 
     def test_still_water_does_not_creep(self) -> None:
         self.assertGreater(self.films["still"][0, :, :, 2].std(), 1)
