@@ -10,6 +10,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/job/job.hpp"
+#include "bake/read/gdal.hpp"
 #include "bake/read/shape.hpp"
 #include "tests/support/support.hpp"
 
@@ -27,7 +28,7 @@ struct Image {
 };
 
 void write_image(const std::filesystem::path& file, const Image& image, const Pixels& pixels) {
-  GDALAllRegister();
+  const GdalScope scope;
   GDALDriverManager& drivers = *GetGDALDriverManager();
   const GDALDatasetUniquePtr memory(
       drivers.GetDriverByName("MEM")->Create("", image.width, image.height, image.bands, image.type, nullptr));

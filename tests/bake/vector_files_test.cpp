@@ -179,7 +179,7 @@ TEST_CASE("Real river files are read, or refused with their cause", "[data]") {
   CHECK(real("blender_river_polyline.obj").lines.size() >= 2);
   CHECK(real("blender_river_nurbs.obj").lines.at(0).points.front() == Point{80, 30});  // listed last first
   CHECK(real("blender_ribbon.obj").says("mesh of faces"));
-  CHECK(real("blender_ribbon.glb").says("cannot be read as a vector file"));
+  CHECK((real("blender_ribbon.glb").says("mesh of faces") || real("blender_ribbon.glb").says("this build")));
   if (lacks_svg()) return;
   CHECK(real("inkscape_waterways_river.svg").says("`banks`"));
   CHECK(real("illustrator_maki_waterfall.svg").says("`banks`"));

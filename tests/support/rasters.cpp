@@ -4,6 +4,7 @@
 #include <ogr_srs_api.h>
 
 #include "bake/field/error.hpp"
+#include "bake/read/gdal.hpp"
 
 namespace flowbake::test {
 namespace {
@@ -40,7 +41,7 @@ std::filesystem::path write_geotiff(const std::filesystem::path& file, int width
       cells(x, y) = static_cast<float>(value(t[0] + column * t[1] + row * t[2], t[3] + column * t[4] + row * t[5]));
     }
   }
-  GDALAllRegister();
+  const GdalScope scope;  // not GDALAllRegister, which would undo the guard against the network
   const Dataset dataset(
       GDALCreate(GDALGetDriverByName("GTiff"), to_utf8(file).c_str(), width, height, 1, GDT_Float32, nullptr),
       GDALClose);
@@ -53,7 +54,7 @@ std::filesystem::path write_geotiff(const std::filesystem::path& file, int width
 }
 
 Raster read_raster(const std::filesystem::path& file) {
-  GDALAllRegister();
+  const GdalScope scope;
   const Dataset dataset(GDALOpen(to_utf8(file).c_str(), GA_ReadOnly), GDALClose);
   check(dataset != nullptr);
   Raster raster;
