@@ -105,6 +105,16 @@ void ShallowWater::open_block(int column, int row) {
   }
 }
 
+bool ShallowWater::spills_over(int column, int row, int dx, int dy) const {
+  for (int k = 0; k < (dx ? kBlockHeight : kBlockWidth); ++k) {
+    const int x = column * kBlockWidth + (dx ? (dx + 1) / 2 * (kBlockWidth - 1) : k);
+    const int y = row * kBlockHeight + (dy ? (dy + 1) / 2 * (kBlockHeight - 1) : k);
+    if (depth(x, y) <= kDryDepth || !riverbed_.bed.contains(x + dx, y + dy)) continue;
+    if (depth(x, y) > riverbed_.bed(x + dx, y + dy) - bed_[index(x, y)]) return true;
+  }
+  return false;
+}
+
 void ShallowWater::open_blocks_at_the_waterline() {
   const size_t known = blocks_.size();
   for (const auto& [column, row] : std::exchange(frontier_, {})) {
@@ -112,12 +122,7 @@ void ShallowWater::open_blocks_at_the_waterline() {
     for (const auto& [dx, dy] : kSides) {
       if (!is_open_.contains(column + dx, row + dy) || is_open_(column + dx, row + dy)) continue;
       has_closed_side = true;
-      const float* edge = arrays_.depth + index(column * kBlockWidth + (dx > 0 ? kBlockWidth - 1 : 0),
-                                                row * kBlockHeight + (dy > 0 ? kBlockHeight - 1 : 0));
-      float deepest = 0;
-      for (int k = 0; k < (dx ? kBlockHeight : kBlockWidth); ++k)
-        deepest = std::max(deepest, edge[dx ? k * arrays_.stride : k]);
-      if (deepest > kDryDepth) open_block(column + dx, row + dy);
+      if (spills_over(column, row, dx, dy)) open_block(column + dx, row + dy);
     }
     if (has_closed_side) frontier_.emplace_back(column, row);
   }

@@ -41,6 +41,7 @@ class ShallowWater {
   [[nodiscard]] size_t index(int x, int y) const { return (y + 1) * arrays_.stride + x + kBlockWidth; }
   float* new_array();
   void open_block(int column, int row);
+  [[nodiscard]] bool spills_over(int column, int row, int dx, int dy) const;
   void open_blocks_at_the_waterline();
   void list_open_work();
   void place_outlets(const Water& start);

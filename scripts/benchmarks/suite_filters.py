@@ -1,5 +1,6 @@
 """The bank-aware blur and the distance transform on the 4096² bake's water, against SciPy's plain ones."""
 import timeit
+from concurrent.futures import ProcessPoolExecutor
 from typing import Callable
 
 from osgeo import gdal
@@ -8,7 +9,7 @@ from scipy import ndimage
 from measure import BUILD, WORK, Bench, run_once, terrain
 
 
-def run(bench: Bench) -> None:
+def measure(bench: Bench) -> None:
     def fastest(work: Callable[[], object]) -> float:
         return min(timeit.repeat(work, number=1, repeat=bench.runs))
 
@@ -23,3 +24,9 @@ def run(bench: Bench) -> None:
         ("distance", distance, 1, fastest(lambda: ndimage.distance_transform_edt(wet >= 0.5))),
     ):
         print(f"  {name:<20}{ours:8.4f} s; SciPy {theirs:.3f} s, {theirs / ours:.1f} x; {ours / planes / copy:.1f} copies")
+
+
+def run(bench: Bench) -> None:
+    # In a process of its own, since programs started later would inherit this one's peak memory as theirs.
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(measure, bench).result()
