@@ -1,5 +1,7 @@
 #include "kernels/flow/poisson.hpp"
 
+#include <hwy/base.h>
+
 #include <numeric>
 
 namespace flowbake {
@@ -33,7 +35,7 @@ double dot(const std::vector<float>& a, const std::vector<float>& b) {
 
 // The sum of term(link) over a node's links. Most nodes have four, and that path has no loop to mispredict.
 template <typename Term>
-float sum_links(const PoissonGraph& graph, size_t i, const Term& term) {
+HWY_INLINE float sum_links(const PoissonGraph& graph, size_t i, const Term& term) {
   const Link* link = &graph.links[graph.first_link[i]];
   float sum = (term(link[0]) + term(link[1])) + (term(link[2]) + term(link[3]));
   for (uint32_t k = graph.first_link[i] + 4; k < graph.first_link[i + 1]; ++k) sum += term(graph.links[k]);

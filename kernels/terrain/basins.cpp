@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/neighbours.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int kBand = 64;
 constexpr uint32_t kUnlabelled = std::numeric_limits<uint32_t>::max();
+constexpr uint32_t kPointer = 1U << 31;  // added to the index of a cell further down, in place of a basin
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 int band_count(int height) { return (height + kBand - 1) / kBand; }
@@ -22,6 +24,59 @@ size_t earlier_level_neighbour(const Grid<float>& heights, size_t i) {
   const auto width = static_cast<size_t>(heights.width());
   if (i >= width && heights[i - width] == heights[i]) return i - width;
   return i > 0 && heights[i - 1] == heights[i] && i % width > 0 ? i - 1 : i;
+}
+
+// Replaces pointers by the basins that they lead to. Two threads may label one cell, but only with what is true of it.
+void follow_pointers(uint32_t* basins, size_t begin, size_t end) {
+  const auto get = [=](size_t i) { return std::atomic_ref(basins[i]).load(std::memory_order_relaxed); };
+  const auto set = [=](size_t i, uint32_t to) { std::atomic_ref(basins[i]).store(to, std::memory_order_relaxed); };
+  constexpr size_t kChunk = 1 << 14;
+  constexpr int kJumps = 4;
+  std::vector<uint32_t> left(kChunk);
+  std::vector<uint32_t> path;
+  for (size_t first = begin; first < end; first += kChunk) {
+    size_t count = std::min(kChunk, end - first);
+    std::iota(left.begin(), left.end(), static_cast<uint32_t>(first));
+    // Most paths are short and of a length that cannot be predicted, so they are first jumped along with no branch.
+    for (int jump = 0; jump < kJumps; ++jump) {
+      for (const uint32_t i : std::span(left.data(), std::exchange(count, 0))) {
+        const uint32_t own = get(i);
+        const uint32_t next = get(own >= kPointer ? own - kPointer : i);
+        set(i, next);
+        left[count] = i;
+        count += next >= kPointer;
+      }
+    }
+    for (uint32_t i : std::span(left.data(), count)) {
+      uint32_t found = 0;
+      for (; (found = get(i)) >= kPointer; i = found - kPointer) path.push_back(i);
+      for (const uint32_t cell : path) set(cell, found);
+      path.clear();
+    }
+  }
+}
+
+// Marks the cells of a row whose neighbour k is in another basin. A diagonal step is left out where a straight one
+// joins the same basins no higher up.
+void mark_divides(const Grid<float>& heights, const Grid<uint32_t>& basins, size_t first, int k,
+                  std::span<uint8_t> marks) {
+  const uint32_t* basin = basins.data() + first;
+  const float* height = heights.data() + first;
+  const ptrdiff_t across = kNeighbourX[k];
+  const ptrdiff_t down = ptrdiff_t{kNeighbourY[k]} * heights.width();
+  const auto count = std::ssize(marks);
+  if (k < 4) {
+    for (ptrdiff_t x = 0; x < count; ++x) marks[x] = basin[x] != basin[x + across + down];
+    return;
+  }
+  for (ptrdiff_t x = 0; x < count; ++x) {
+    const ptrdiff_t far = x + across + down;
+    const auto serves = [&](ptrdiff_t corner) {
+      return (int{basin[corner] == basin[x]} | int{basin[corner] == basin[far]}) &
+             (int{height[corner] <= height[x]} | int{height[corner] <= height[far]});
+    };
+    marks[x] = int{basin[x] != basin[far]} & ~(serves(x + across) | serves(x + down));
+  }
 }
 
 // Remembers recent pairs of basins, since a divide is met cell after cell.
@@ -97,37 +152,25 @@ std::vector<float> group_levels(uint32_t count, std::vector<GroupPass> passes, s
 uint32_t label_basins(const Grid<float>& heights, const Routes& routes, Grid<uint32_t>& basins) {
   const int bands = band_count(heights.height());
   const auto first_cell = [&](int band) { return heights.index(0, std::min(heights.height(), band * kBand)); };
+  const auto steps = neighbour_steps(heights.width());
   std::vector<std::vector<uint32_t>> pits(bands);
   parallel_for(bands, [&](int band) {
-    const size_t begin = first_cell(band);
-    const size_t end = first_cell(band + 1);
-    std::transform(routes.data() + begin, routes.data() + end, basins.data() + begin,
-                   [](uint8_t route) { return route > kStuck ? 0 : kUnlabelled; });
-    for (size_t i = begin; i < end; ++i) {
-      if (routes[i] == kStuck && earlier_level_neighbour(heights, i) == i) pits[band].push_back(i);
+    for (size_t i = first_cell(band), end = first_cell(band + 1); i < end; ++i) {
+      if (routes[i] < kStuck) {
+        basins[i] = kPointer | static_cast<uint32_t>(i + steps[routes[i]]);
+      } else if (routes[i] > kStuck) {
+        basins[i] = 0;
+      } else {
+        basins[i] = kPointer | static_cast<uint32_t>(earlier_level_neighbour(heights, i));
+        if (basins[i] == (kPointer | i)) pits[band].push_back(i);
+      }
     }
   });
   uint32_t count = 1;
   for (const auto& band : pits) {
     for (const uint32_t pit : band) basins[pit] = count++;
   }
-
-  // Two threads may label one cell, but always with the same basin.
-  const auto label = [&](size_t i) { return std::atomic_ref(basins[i]); };
-  const auto steps = neighbour_steps(heights.width());
-  parallel_for(bands, [&](int band) {
-    std::vector<size_t> path;
-    for (size_t start = first_cell(band), end = first_cell(band + 1); start < end; ++start) {
-      size_t i = start;
-      uint32_t basin = 0;
-      while ((basin = label(i).load(std::memory_order_relaxed)) == kUnlabelled) {
-        path.push_back(i);
-        i = routes[i] == kStuck ? earlier_level_neighbour(heights, i) : i + steps[routes[i]];
-      }
-      for (const size_t cell : path) label(cell).store(basin, std::memory_order_relaxed);
-      path.clear();
-    }
-  });
+  parallel_for(bands, [&](int band) { follow_pointers(basins.data(), first_cell(band), first_cell(band + 1)); });
   return count;
 }
 
@@ -136,17 +179,20 @@ std::vector<Pass> find_passes(const Grid<float>& heights, const Grid<uint32_t>& 
   std::vector<std::vector<Pass>> found(band_count(heights.height()));
   parallel_for(static_cast<int>(found.size()), [&](int band) {
     PassList list;
+    std::vector<uint8_t> marks(width);
     std::vector<int> divides(width + 1);
     for (int y = band * kBand; y < std::min(heights.height(), (band + 1) * kBand); ++y) {
       for (const int k : {0, 3, 5, 7}) {
         if (y + kNeighbourY[k] == heights.height()) continue;
-        const size_t row = heights.index(0, y);
-        const size_t beside = heights.index(0, y + kNeighbourY[k]) + kNeighbourX[k];
+        const size_t row = heights.index(std::max(0, -kNeighbourX[k]), y);
+        const size_t beside = row + neighbour_steps(width)[k];
+        const int cells = width - std::abs(kNeighbourX[k]);
+        mark_divides(heights, basins, row, k, std::span(marks).first(cells));
         // Listed first without a branch, since divides are too irregular to predict.
         int count = 0;
-        for (int x = std::max(0, -kNeighbourX[k]); x < std::min(width, width - kNeighbourX[k]); ++x) {
+        for (int x = 0; x < cells; ++x) {
           divides[count] = x;
-          count += basins[row + x] != basins[beside + x];
+          count += marks[x];
         }
         for (const int x : std::span(divides.data(), count)) {
           if (std::isunordered(heights[row + x], heights[beside + x])) continue;

@@ -116,25 +116,41 @@ void accumulate(const Routes& routes, Grid<uint32_t>& upstream) {
     std::ranges::transform(count, upstream.row(y), [](uint8_t n) { return n * kWaiting; });
     donors[y] = std::move(count);
   });
-  parallel_for((routes.height() + kBand - 1) / kBand, [&](int band) {
-    // Cells that wait for none are queued, and not followed at once: the processor can then overlap their work.
+  // Cells that wait for none are queued, and not followed at once: the processor can then overlap their work.
+  const auto pass_down = [&](uint32_t* ready, size_t count, const auto& add) {
+    while (count > 0) {
+      for (const uint32_t i : std::span(ready, std::exchange(count, 0))) {
+        if (routes[i] >= kStuck) continue;
+        const auto to = static_cast<uint32_t>(i + steps[routes[i]]);
+        ready[count] = to;
+        count += add(i, to, upstream[i] + 1 - kWaiting) < kWaiting;
+      }
+    }
+  };
+  // Each band first does what it can alone, which needs no atomic sums.
+  std::vector<std::vector<uint32_t>> leaving((routes.height() + kBand - 1) / kBand);
+  parallel_for(static_cast<int>(leaving.size()), [&](int band) {
+    const int bottom = std::min(routes.height(), (band + 1) * kBand);
+    const size_t first = routes.index(0, band * kBand);
+    const size_t cells = routes.index(0, bottom) - first;
     std::vector<uint32_t> ready(width + 1);
-    for (int y = band * kBand; y < std::min(routes.height(), (band + 1) * kBand); ++y) {
+    for (int y = band * kBand; y < bottom; ++y) {
       size_t count = 0;
       for (int x = 0; x < width; ++x) {
         ready[count] = static_cast<uint32_t>(routes.index(x, y));
         count += donors[y][x] == 0;
       }
-      while (count > 0) {
-        for (const uint32_t i : std::span(ready.data(), std::exchange(count, 0))) {
-          if (routes[i] >= kStuck) continue;
-          const auto to = static_cast<uint32_t>(i + steps[routes[i]]);
-          const uint32_t change = upstream[i] + 1 - kWaiting;
-          ready[count] = to;
-          count += std::atomic_ref(upstream[to]).fetch_add(change, std::memory_order_acq_rel) + change < kWaiting;
-        }
-      }
+      pass_down(ready.data(), count, [&](uint32_t from, uint32_t to, uint32_t change) {
+        if (to - first < cells) return upstream[to] += change;
+        leaving[band].push_back(from);
+        return kWaiting;
+      });
     }
+  });
+  parallel_for(static_cast<int>(leaving.size()), [&](int band) {
+    pass_down(leaving[band].data(), leaving[band].size(), [&](uint32_t, uint32_t to, uint32_t change) {
+      return std::atomic_ref(upstream[to]).fetch_add(change, std::memory_order_acq_rel) + change;
+    });
   });
 }
 
