@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <regex>
 
 #include "bake/field/error.hpp"
 #include "bake/field/limits.hpp"
@@ -83,7 +84,11 @@ void inherit(Value& job, std::vector<fs::path>& chain) {
 
 std::string name_of(const fs::path& file) {
   const fs::path stem = (file.has_filename() ? file : file.parent_path()).stem();
-  return to_utf8(stem.extension() == ".flow" ? stem.stem() : stem);
+  std::string name = to_utf8(stem.extension() == ".flow" ? stem.stem() : stem);
+  if (std::error_code ignored; name.size() > kLongestName || fs::exists(file, ignored)) return name;
+  static const std::regex number(R"(([._ -][xy]?)?(#+|\$F[1-9]?|%(0[1-9])?d|\{[xy]\}))");  // of a frame or a tile
+  name = std::regex_replace(name, number, "");
+  return name.empty() ? "flowmap" : name;
 }
 
 void check_name(const Value& name) {

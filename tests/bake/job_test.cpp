@@ -25,6 +25,13 @@ Job read_text(const Folder& folder, const std::string& text, const std::vector<O
   return read_job(folder.write("canyon.flow.json", text), overrides);
 }
 
+TEST_CASE("a bare series of files is named without its numbers") {
+  for (const char* input : {"geo/splash.####.vdb", "splash_$F4.vdb", "splash%04d.vdb", "splash_x{x}_y{y}.r16"}) {
+    CHECK(job_for_input(input, "sim", {}).name == "splash");
+  }
+  CHECK(job_for_input("####.vdb", "sim", {}).name == "flowmap");
+}
+
 TEST_CASE("a job gets its defaults, and tells them from what was given") {
   const Folder folder;
   const Job job = read_text(folder, job_with(R"("finish": {"blur": "2m", "mask": "water.png"})"));
