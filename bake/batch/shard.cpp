@@ -14,8 +14,8 @@ constexpr int kMostShards = 100000;
 /// -1 unless the whole text is a number.
 int whole_number(std::string_view text) {
   int number = -1;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  return end == text.data() + text.size() ? number : -1;
 }
 
 }  // namespace

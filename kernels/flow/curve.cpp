@@ -56,14 +56,17 @@ Course curve_through(Course course, double step) {
   Course fine{course.front()};
   for (size_t i = 1; i < course.size(); ++i) {
     const Point span = course[i].at - course[i - 1].at;
-    const auto handle = [&](const Tangent& tangent) { return tangent.direction * std::min(length(span), tangent.reach); };
+    const auto handle = [&](const Tangent& tangent) {
+      return tangent.direction * std::min(length(span), tangent.reach);
+    };
     const int pieces = 1 + static_cast<int>(2 * length(span) / step);
     for (int piece = 1; piece < pieces; ++piece) {
       const double t = static_cast<double>(piece) / pieces;
       Station station = between(course[i - 1], course[i], t);
       station.at = course[i - 1].at + span * (t * t * (3 - 2 * t)) + handle(tangents[i - 1]) * (t * (1 - t) * (1 - t)) -
                    handle(tangents[i]) * (t * t * (1 - t));
-      const Station sized = between(course[i - 1], course[i], nearest_fraction(station.at, course[i - 1].at, course[i].at));
+      const Station sized =
+          between(course[i - 1], course[i], nearest_fraction(station.at, course[i - 1].at, course[i].at));
       fine.push_back({station.at, sized.width, sized.depth});
     }
     fine.push_back(course[i]);

@@ -54,7 +54,9 @@ class Joiner {
   [[nodiscard]] double width(Spot spot) const {
     return station(spot).width > 0 ? station(spot).width : lines_[spot.line].likely_width;
   }
-  [[nodiscard]] double metres_between(Spot a, Spot b) const { return std::abs(a.along - b.along) * step(lines_[a.line]); }
+  [[nodiscard]] double metres_between(Spot a, Spot b) const {
+    return std::abs(a.along - b.along) * step(lines_[a.line]);
+  }
   [[nodiscard]] int64_t key(Point at, int dx, int dy) const {
     return (std::llround(at.x / bucket_) + dx) * 1000003 + std::llround(at.y / bucket_) + dy;
   }
@@ -88,7 +90,8 @@ class Joiner {
   Spot settle(Spot spot, double end_reach) {
     const auto after = cuts_.lower_bound(spot);
     const auto before = after->first == spot ? after : std::prev(after);
-    const Spot nearest = after->first.along - spot.along < spot.along - before->first.along ? after->first : before->first;
+    const Spot nearest =
+        after->first.along - spot.along < spot.along - before->first.along ? after->first : before->first;
     const bool is_end = nearest.along == 0 || nearest.along == last(spot.line);
     return metres_between(nearest, spot) <= (is_end ? end_reach : width(spot) / 2) ? nearest : spot;
   }
@@ -123,7 +126,8 @@ class Joiner {
   Spot trim_to(Spot crossing, double overshoot) {
     const Spot spot = settle(crossing, width(crossing) / 8);
     const Spot end{spot.line, spot.along < last(spot.line) / 2.0 ? 0.0 : last(spot.line)};
-    if (metres_between(spot, end) < overshoot && metres_between(spot, end) < last(spot.line) * step(lines_[spot.line]) / 4) {
+    if (metres_between(spot, end) < overshoot &&
+        metres_between(spot, end) < last(spot.line) * step(lines_[spot.line]) / 4) {
       join(end, spot);
     }
     return spot;

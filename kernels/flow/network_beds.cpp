@@ -121,7 +121,11 @@ class Painter {
     const double depth = cell.of(track.depth);
     const double speed = network_.links[cell.ribbon].discharge / (width * depth) * profile_.speed(inward);
     const auto narrow = [](double value) { return static_cast<float>(value); };
-    return {{cell.ribbon + 1, narrow(along), narrow(width), narrow(2 * cell.distance / width), {narrow(tangent.x), narrow(tangent.y)}},
+    return {{cell.ribbon + 1,
+             narrow(along),
+             narrow(width),
+             narrow(2 * cell.distance / width),
+             {narrow(tangent.x), narrow(tangent.y)}},
             wet < 0.01 ? 0 : wet,
             depth * profile_.depth(inward),
             Point{tangent.x, -tangent.y} * speed};
@@ -166,7 +170,8 @@ class Painter {
       if (owner->link == 0 || owner->outward * owner->width / 2 < 0.75 * spacing_.coarsest()) return;
       for (const int step : {-kStride - 1, -kStride, -kStride + 1, -1, 1, kStride - 1, kStride, kStride + 1}) {
         const Owner& other = owner[step];
-        if (other.link != 0 && other.outward < owner->outward + 1e-4F && !share_water(*owner, other)) water_.wet.tile(t)[i] = 0;
+        if (other.link != 0 && other.outward < owner->outward + 1e-4F && !share_water(*owner, other))
+          water_.wet.tile(t)[i] = 0;
       }
     });
   }

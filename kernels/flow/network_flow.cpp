@@ -25,7 +25,8 @@ std::vector<Terminal> terminals_of(const Network& network) {
       terminal.inward = node.degree() == 1 ? unit(next.at - end.at) : Point{};
     };
     for (const int i : node.out) count(network.links[i], 1, network.links[i].course[0], network.links[i].course[1]);
-    for (const int i : node.in) count(network.links[i], -1, network.links[i].course.back(), network.links[i].course.rbegin()[1]);
+    for (const int i : node.in)
+      count(network.links[i], -1, network.links[i].course.back(), network.links[i].course.rbegin()[1]);
     if (std::abs(terminal.discharge) > 1e-6 * largest) terminals.push_back(terminal);
   }
   return terminals;
@@ -36,12 +37,16 @@ void add_terminal(const Terminal& terminal, const Water& water, const Plane& exp
                   Plane& inflow) {
   const Point at = terminal.station.at;
   const double radius = terminal.station.width / 2 + 2.5 * spacing.coarsest();
-  const auto cell = [](double metres, double size, int count) { return static_cast<int>(std::clamp<double>(metres / size, 0, count)); };
+  const auto cell = [](double metres, double size, int count) {
+    return static_cast<int>(std::clamp<double>(metres / size, 0, count));
+  };
   std::vector<std::pair<int, int>> cells;
   double volume = 0;
   double missing = terminal.discharge;
-  for (int y = cell(at.y - radius, spacing.y, inflow.height()); y <= cell(at.y + radius, spacing.y, inflow.height()); ++y) {
-    for (int x = cell(at.x - radius, spacing.x, inflow.width()); x <= cell(at.x + radius, spacing.x, inflow.width()); ++x) {
+  for (int y = cell(at.y - radius, spacing.y, inflow.height()); y <= cell(at.y + radius, spacing.y, inflow.height());
+       ++y) {
+    for (int x = cell(at.x - radius, spacing.x, inflow.width()); x <= cell(at.x + radius, spacing.x, inflow.width());
+         ++x) {
       const Point offset = Point{(x + 0.5) * spacing.x, (y + 0.5) * spacing.y} - at;
       if (water.wet(x, y) == 0 || length(offset) > radius) continue;
       if (is_square && std::abs(dot(offset, terminal.inward)) > 2.2 * spacing.coarsest()) continue;
@@ -62,9 +67,10 @@ NetworkFlow flow_through(const Network& network, Profile profile, const Plane& b
                          Spacing spacing) {
   const Banks shores(banks, spacing);
   const Network within_reach = shores.trim_ends(network);
-  NetworkFlow flow{draw_network(shores.stretches_to_draw(within_reach), profile, banks.width(), banks.height(), spacing),
-                   banks.blank(),
-                   {}};
+  NetworkFlow flow{
+      draw_network(shores.stretches_to_draw(within_reach), profile, banks.width(), banks.height(), spacing),
+      banks.blank(),
+      {}};
   Water& water = flow.water;
   shores.fill(within_reach, profile, water);
   obstacles.for_each_tile([&](int t) {
