@@ -31,7 +31,7 @@ target_include_directories(flowbake_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(flowbake_kernels PUBLIC TBB::tbb hwy::hwy)
 # The scheme waits on its own arithmetic unless GCC is told to interleave it.
 set_source_files_properties(kernels/flow/shallow_water_scheme.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+  COMPILE_OPTIONS "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fschedule-insns;-fsched-pressure>")
 
 file(GLOB_RECURSE bake_sources CONFIGURE_DEPENDS bake/*.cpp)
 list(FILTER bake_sources EXCLUDE REGEX "/cli/main\\.cpp$")

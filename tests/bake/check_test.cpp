@@ -142,8 +142,9 @@ TEST_CASE("check says where, and draws it") {
 
 TEST_CASE("the examples pass check, in every format that it reads") {
   const Folder folder;
-  REQUIRE(run_flowbake({"bake", FLOWBAKE_SOURCE_DIR "/examples", "-o", folder.path(), "--set", "output.preview=false",
-                        "--set", R"(output.formats=["png", "png16", "exr", "tga", "dds", "ktx2"])"})
+  const char* examples = FLOWBAKE_SOURCE_DIR "/examples";
+  REQUIRE(run_flowbake({"bake", examples, "-o", folder.path(), "--set", "output.preview=false", "--set",
+                        R"(output.formats=["png", "png16", "exr", "tga", "dds", "ktx2"])"})
               .status == 0);
   int checked = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {

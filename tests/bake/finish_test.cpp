@@ -51,7 +51,8 @@ TEST_CASE("the automatic max_speed is exact for even flow and ignores a spike") 
   FlowField field = streams([](int) { return 1.5; });
   CHECK(finish(streams([](int) { return 1.5; }), kDefaults).max_speed == Approx(1.5));
   field.water.east.touch(9, 9) = 40;
-  CHECK(finish(std::move(field), {}).max_speed < 1.8);
+  const double max_speed = finish(std::move(field), {}).max_speed;
+  CHECK(max_speed < 1.8);
 }
 
 }  // namespace flowbake::test

@@ -119,7 +119,8 @@ TEST_CASE("axes and transforms place a volume and turn its vectors") {
     grid.voxel = {voxel, 2 * voxel, voxel};
     grid.turn_z = turn;
     const Baked baked = bake_grids(folder, {grid});
-    const Point place = baked.canvas.to_map({baked.canvas.width / 2 + 0.5, baked.canvas.height / 2 + 0.5});
+    const Point place =
+        baked.canvas.to_map({std::floor(baked.canvas.width / 2.0) + 0.5, std::floor(baked.canvas.height / 2.0) + 0.5});
     const Sample sample = baked.at(place.x, place.y);
     RC_ASSERT(std::abs(sample.east - dot(place, {std::cos(turn), std::sin(turn)}) / voxel) < 0.15);
     RC_ASSERT(std::abs(sample.north - dot(place, {-std::sin(turn), std::cos(turn)}) / (2 * voxel)) < 0.15);
