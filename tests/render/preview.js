@@ -39,11 +39,19 @@ async function open(preset, prepare = () => {}) {
     await enter("#time", seconds);
     return pictureOf(page);
   };
+  const readAt = (/** @type {number} */ x, /** @type {number} */ y) =>
+    page.evaluate(
+      ([clientX, clientY]) => {
+        document.querySelector("#map")?.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+        return document.querySelector("#speed")?.textContent;
+      },
+      [x, y],
+    );
   const close = async () => {
     await page.close();
     assert.deepEqual(errors, []);
   };
-  return { page, press, enter, render, close };
+  return { page, press, enter, render, readAt, close };
 }
 
 test("the preview of a uniform stream", async (t) => {
@@ -106,11 +114,7 @@ test("the preview of a stream beside land, in the other layout with its channels
       },
     },
   ];
-  const { page, press, render, close } = await open(bake("bank", { output, sources }));
-  const readAt = async (/** @type {number} */ x, /** @type {number} */ y) => {
-    await page.dispatchEvent("#map", "pointermove", { clientX: x, clientY: y });
-    return page.textContent("#speed");
-  };
+  const { page, press, render, readAt, close } = await open(bake("bank", { output, sources }));
 
   await t.test("gives the speed under the cursor", async () => {
     assert.equal(await readAt(120, 100), "1.50 m/s, 53\u00b0");
@@ -134,9 +138,14 @@ test("the preview of a stream beside land, in the other layout with its channels
     await page.mouse.up();
     assert.equal(await readAt(120, 20), "Dry");
     await press("Fit");
-    await pictureOf(page);
     assert.notEqual(await readAt(120, 60), "Dry");
   });
+  await close();
+});
+
+test("the preview gives the speed before its first frame is drawn", async () => {
+  const { readAt, close } = await open(bake("early"), () => (window.requestAnimationFrame = () => 0));
+  assert.equal(await readAt(120, 100), "1.50 m/s, 53\u00b0");
   await close();
 });
 

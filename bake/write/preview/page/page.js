@@ -83,6 +83,8 @@ class Page {
     element("copy").onclick = () => this.#copyKeys();
     element("save-picture").onclick = () => savePng(canvas, `${preset.name}.png`);
     element("save-loop").onclick = () => this.#saveLoop();
+    // The pointer can arrive before the first frame does.
+    this.#layOut();
     this.#play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
@@ -107,6 +109,7 @@ class Page {
     element("panel").ontoggle = element("enlarge").onchange = window.onresize = this.redraw;
     element("fit").onclick = () => {
       this.camera.fitted = true;
+      this.#layOut();
       this.redraw();
     };
     this.canvas.onpointermove = this.canvas.onpointerleave = (event) => {
@@ -169,13 +172,20 @@ class Page {
 
   /** @param {number} now */
   #frame(now) {
-    const { canvas, camera } = this;
     this.#waiting = false;
     if (this.playing) {
       this.seconds += Math.min((now - this.#lastTick) / 1000, 1) || 0;
       this.#lastTick = now;
       this.redraw();
     }
+    this.#layOut();
+    this.#showProbe();
+    this.scene.draw(this.#shot);
+    this.#showTimeAndScale();
+  }
+
+  #layOut() {
+    const { canvas, camera } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * Math.min(devicePixelRatio, 2)),
     );
@@ -183,9 +193,6 @@ class Page {
     const beside = innerWidth > 900 && element("panel").hasAttribute("open") && element("panel").offsetWidth > 0;
     if (camera.fitted)
       camera.fit(beside ? element("panel").offsetWidth + 32 : 0, beside && !this.scene.bake.wrap ? 76 : 0);
-    this.#showProbe();
-    this.scene.draw(this.#shot);
-    this.#showTimeAndScale();
   }
 
   #showTimeAndScale() {
