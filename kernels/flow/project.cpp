@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "kernels/flow/block_velocity.hpp"
 #include "kernels/flow/liquid_surface.hpp"
 
 namespace flowbake {
@@ -11,12 +12,6 @@ namespace {
 
 constexpr int kColumns = kBlockSide * kBlockSide;
 constexpr float kThinnestSmoke = 1e-3F;  // of the frame's densest
-
-struct BlockVelocity {
-  BlockValues east;
-  BlockValues north;
-  BlockValues known;  // 1 or 0
-};
 
 struct Column {
   float east = 0;
@@ -109,19 +104,8 @@ class Pile {
     for (int c = 0; c < 3; ++c) {
       if (!components_[c]) continue;
       components_[c]->sample({blocks_[0][0], blocks_[0][1], layer_block}, samples_);
-      const auto to_east = static_cast<float>(frame_.to_speed.rows[0][c]);
-      const auto to_north = static_cast<float>(frame_.to_speed.rows[1][c]);
-      for (int i = 0; i < kBlockVoxels; ++i) {
-        const float value = samples_.sum[i] / (samples_.cover[i] + 1e-30F);
-        out.east[i] += to_east * value;
-        out.north[i] += to_north * value;
-      }
-      // Half a staggered cell's faces are enough in one grid. Separate grids have a face more, which is no cell.
-      if (frame_.split) {
-        for (int i = 0; i < kBlockVoxels; ++i) out.known[i] = samples_.cover[i] > 0.75F ? 1 : out.known[i];
-      } else {
-        for (int i = 0; i < kBlockVoxels; ++i) out.known[i] = samples_.cover[i] > 0.49F ? out.known[i] : 0;
-      }
+      add_component(samples_, static_cast<float>(frame_.to_speed.rows[0][c]),
+                    static_cast<float>(frame_.to_speed.rows[1][c]), frame_.split, out);
     }
   }
 
@@ -174,15 +158,7 @@ class Pile {
     for (const Index3 block : blocks_) {
       sample_velocity(block[2], velocity);
       if (matter_) sample_fill(block, density);
-      const BlockValues& fill = matter_ ? density : velocity.known;
-      for (int i = 0; i < kBlockVoxels; ++i) {
-        const float present = fill[i] < kThinnestSmoke ? 0.0F : 1.0F;
-        const float weight = present * fill[i] * velocity.known[i];
-        sums.east[i] += weight * velocity.east[i];
-        sums.north[i] += weight * velocity.north[i];
-        sums.known[i] += weight;
-        cells[i] += present;
-      }
+      add_filled(velocity, matter_ ? density : velocity.known, kThinnestSmoke, sums, cells);
     }
     Columns columns;
     for (int column = 0; column < kColumns; ++column) {

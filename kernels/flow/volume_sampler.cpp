@@ -1,7 +1,6 @@
 #include "kernels/flow/volume_sampler.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace flowbake {
 namespace {
@@ -12,13 +11,15 @@ constexpr double kSliver = 1e-3;
 int floor_of(double value) { return static_cast<int>(std::floor(value + kSliver)); }
 int ceiling_of(double value) { return static_cast<int>(std::ceil(value - kSliver)); }
 
-template <typename Visit>
-void for_each_index(Index3 low, Index3 high, const Visit& visit) {
-  for (int x = low[0]; x <= high[0]; ++x) {
-    for (int y = low[1]; y <= high[1]; ++y) {
-      for (int z = low[2]; z <= high[2]; ++z) visit(Index3{x, y, z});
-    }
+/// The voxel at or before a place, and how far past it the place lies.
+std::pair<Index3, Vector3> whole_and_past(Vector3 at) {
+  Index3 whole{};
+  Vector3 past{};
+  for (int i = 0; i < 3; ++i) {
+    whole[i] = floor_of(at[i]);
+    past[i] = at[i] - whole[i] > kSliver ? at[i] - whole[i] : 0;
   }
+  return {whole, past};
 }
 
 Box centres_of(Index3 block) {
@@ -38,26 +39,23 @@ VolumeSampler::VolumeSampler(const VolumeChannel& channel)
 
 void VolumeSampler::sample(Index3 block, BlockSamples& out) {
   const Box centres = centres_of(block);
-  const bool found = gather(centres.through(to_volume_));
-  if (found && same_steps_) {
-    sample_shifted(centres.low, out);
+  const Box box = centres.through(to_volume_);
+  if (same_steps_) {
+    sample_shifted(box.low, out);
     return;
   }
   out = {};
-  if (found) sample_anyhow(centres.low, out);
+  if (gather(box)) sample_anyhow(centres.low, out);
 }
 
 bool VolumeSampler::gather(const Box& box) {
-  // Only a pure shift has the same taps at every cell. Any other map gets a margin for its rounding.
-  const int margin = same_steps_ ? 0 : 1;
+  constexpr int kMargin = 1;  // for the map's rounding
   for (int i = 0; i < 3; ++i) {
-    low_[i] = floor_of(box.low[i]) - margin;
-    high_[i] = same_steps_ ? low_[i] + kBlockSide - (box.low[i] - low_[i] > kSliver / 2 ? 0 : 1)
-                           : ceiling_of(box.high[i]) + margin;
+    low_[i] = floor_of(box.low[i]) - kMargin;
+    high_[i] = ceiling_of(box.high[i]) + kMargin;
   }
   strides_ = {(high_[1] - low_[1] + 1) * (high_[2] - low_[2] + 1), high_[2] - low_[2] + 1, 1};
-  copy_.resize(static_cast<size_t>(high_[0] - low_[0] + 1) * strides_[0]);
-  std::memset(copy_.data(), 0, copy_.size() * sizeof(Voxel));
+  copy_.assign(static_cast<size_t>(high_[0] - low_[0] + 1) * strides_[0], {});
   bool found = false;
   for_each_index(Block::holding(low_), Block::holding(high_), [&](Index3 index) {
     const auto entry = channel_.volume->blocks.find(index);
@@ -84,10 +82,6 @@ void VolumeSampler::copy_block(const Block& block, Index3 index) {
       if (bits == 0) continue;
       const float* source = block.values + offset * components + channel_.component;
       Voxel* row = &copy_[(x - low_[0]) * strides_[0] + (y - low_[1]) * strides_[1] + from[2] - low_[2]];
-      if (bits == 0xff) {
-        for (int z = 0; z < kBlockSide; ++z) row[z] = {source[z * components], 1};
-        continue;
-      }
       for (int z = 0; z < count; ++z) {
         if ((bits >> z & 1) != 0) row[z] = {source[z * components], 1};
       }
@@ -95,68 +89,38 @@ void VolumeSampler::copy_block(const Block& block, Index3 index) {
   }
 }
 
-/// Calls visit(place in the copy, weight).
-template <typename Visit>
-void VolumeSampler::for_each_tap(Vector3 at, const Visit& visit) const {
-  int first = 0;
-  Vector3 past{};
-  Index3 last{};
-  for (int i = 0; i < 3; ++i) {
-    const int whole = floor_of(at[i]);
-    first += (whole - low_[i]) * strides_[i];
-    last[i] = at[i] - whole > kSliver ? 1 : 0;
-    past[i] = last[i] * (at[i] - whole);
-  }
-  for_each_index({}, last, [&](Index3 tap) {
-    double weight = 1;
-    for (int i = 0; i < 3; ++i) weight *= tap[i] == 1 ? past[i] : 1 - past[i];
-    visit(first + tap[0] * strides_[0] + tap[1] * strides_[1] + tap[2], static_cast<float>(weight));
-  });
-}
-
-void VolumeSampler::sample_shifted(Vector3 first, BlockSamples& out) const {
-  // The place of the first cell is rebuilt from the copy's corner, so that no rounding can lead a tap outside it.
-  const Box box = Box{first, {first[0] + 7, first[1] + 7, first[2] + 7}}.through(to_volume_);
-  Vector3 at{};
-  Index3 steps{};
+void VolumeSampler::sample_shifted(Vector3 low, BlockSamples& out) const {
+  constexpr Index3 kStrides{kBlockSide * kBlockSide, kBlockSide, 1};
+  Index3 steps{};  // through the volume's block, for each of the lattice's axes
   int corner = 0;
   for (int i = 0; i < 3; ++i) {
-    at[i] = high_[i] - low_[i] < kBlockSide ? low_[i] : box.low[i];
     for (int axis = 0; axis < 3; ++axis) {
-      const auto sign = static_cast<int>(std::lround(to_volume_.rows[i][axis]));
-      steps[axis] += sign * strides_[i];
-      if (sign < 0) corner += (kBlockSide - 1) * strides_[i];
+      if (std::abs(to_volume_.rows[i][axis]) < 0.5) continue;
+      steps[axis] = to_volume_.rows[i][axis] < 0 ? -kStrides[i] : kStrides[i];
+      if (steps[axis] < 0) corner += (kBlockSide - 1) * kStrides[i];
     }
   }
-  // Blended where the copy is contiguous, and so in vectors, before the one pass that turns it.
-  const int length = (kBlockSide - 1) * (strides_[0] + strides_[1] + 1) + 1;
-  std::array<Voxel, (kBlockSide + 1) * (kBlockSide + 1) * (kBlockSide + 1)> blended;
-  const Voxel* source = copy_.data();
-  for_each_tap(at, [&](int start, float weight) {
-    if (weight == 1) return;
-    const Voxel* from = &copy_[start];
-    if (source != blended.data()) {
-      for (int i = 0; i < length; ++i) blended[i] = {weight * from[i].value, weight * from[i].active};
-    } else {
-      for (int i = 0; i < length; ++i) {
-        blended[i] = {blended[i].value + weight * from[i].value, blended[i].active + weight * from[i].active};
-      }
-    }
-    source = blended.data();
-  });
+  const auto [first, past] = whole_and_past(low);
+  BlockSamples unturned;
+  sample_shifted_block(*channel_.volume, channel_.component, first, past, steps == kStrides ? out : unturned);
+  if (steps == kStrides) return;
   for (int column = 0; column < kBlockSide * kBlockSide; ++column) {
-    const Voxel* from = source + corner + (column >> 3) * steps[0] + (column & 7) * steps[1];
+    const int from = corner + (column >> 3) * steps[0] + (column & 7) * steps[1];
     for (int z = 0; z < kBlockSide; ++z) {
-      out.sum[column * kBlockSide + z] = from[z * steps[2]].value;
-      out.cover[column * kBlockSide + z] = from[z * steps[2]].active;
+      out.sum[column * kBlockSide + z] = unturned.sum[from + z * steps[2]];
+      out.cover[column * kBlockSide + z] = unturned.cover[from + z * steps[2]];
     }
   }
 }
 
 void VolumeSampler::sample_anyhow(Vector3 first, BlockSamples& out) const {
   for (int i = 0; i < kBlockVoxels; ++i) {
-    const Vector3 at = to_volume_({first[0] + (i >> 6), first[1] + (i >> 3 & 7), first[2] + (i & 7)});
-    for_each_tap(at, [&](int from, float weight) {
+    const auto place = whole_and_past(to_volume_({first[0] + (i >> 6), first[1] + (i >> 3 & 7), first[2] + (i & 7)}));
+    const Vector3& past = place.second;
+    for_each_index({}, {past[0] > 0, past[1] > 0, past[2] > 0}, [&](Index3 tap) {
+      int from = 0;
+      for (int axis = 0; axis < 3; ++axis) from += (place.first[axis] + tap[axis] - low_[axis]) * strides_[axis];
+      const float weight = trilinear_weight(tap, past);
       out.sum[i] += weight * copy_[from].value;
       out.cover[i] += weight * copy_[from].active;
     });

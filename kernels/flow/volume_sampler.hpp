@@ -1,7 +1,7 @@
 // Reads a volume on another lattice, a block at a time, so that no turned or resampled copy of it is ever held.
 #pragma once
 
-#include "kernels/flow/volume.hpp"
+#include "kernels/flow/shifted_block.hpp"
 
 namespace flowbake {
 
@@ -12,14 +12,6 @@ struct VolumeChannel {
   Affine3 to_lattice;
 
   explicit operator bool() const { return volume != nullptr; }
-};
-
-using BlockValues = std::array<float, kBlockVoxels>;
-
-/// Trilinear samples that leave inactive voxels out: the value is `sum` over `cover`.
-struct BlockSamples {
-  BlockValues sum;
-  BlockValues cover;  // the share of the weight that fell on active voxels
 };
 
 /// For one thread at a time.
@@ -38,15 +30,13 @@ class VolumeSampler {
 
   bool gather(const Box& box);
   void copy_block(const Block& block, Index3 index);
-  void sample_shifted(Vector3 first, BlockSamples& out) const;
+  void sample_shifted(Vector3 low, BlockSamples& out) const;
   void sample_anyhow(Vector3 first, BlockSamples& out) const;
-  template <typename Visit>
-  void for_each_tap(Vector3 at, const Visit& visit) const;
 
   VolumeChannel channel_;
   Affine3 to_volume_;
   bool same_steps_;  // the lattice is the volume's own, shifted, mirrored or turned by quarters
-  // A dense copy of the voxels under the block.
+  // For any other lattice, a dense copy of the voxels under the block.
   Index3 low_{};
   Index3 high_{};
   Index3 strides_{};
