@@ -8,6 +8,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/field/limits.hpp"
+#include "kernels/image/extremes.hpp"
 #include "kernels/parallel.hpp"
 
 namespace flowbake {
@@ -67,10 +68,13 @@ struct RowSurvey {
 
 RowSurvey mark_nodata(std::span<float> row, float declared) {
   constexpr float kAboveMarks = -9998;
+  if (all_finite(row)) {
+    const auto [low, high] = extremes_of(row);
+    const bool may_be_declared = declared >= low && declared <= high;
+    if (low > kAboveMarks && !is_customary_nodata(high) && !may_be_declared) return {{low, high}, {}};
+  }
   RowSurvey survey;
-  ValueRange plain;  // values in here need no closer look
   for (float& value : row) {
-    if (value >= plain.low && value <= plain.high && value != declared) continue;
     if (value == declared || std::isnan(value)) {
       value = NAN;
     } else if (is_customary_nodata(value)) {
@@ -78,7 +82,6 @@ RowSurvey mark_nodata(std::span<float> row, float declared) {
       value = NAN;
     } else {
       survey.range = {std::min(survey.range.low, value), std::max(survey.range.high, value)};
-      plain = {std::max(survey.range.low, kAboveMarks), survey.range.high};
     }
   }
   return survey;

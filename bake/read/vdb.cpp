@@ -269,7 +269,8 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     }
     stream_.seekg(0);
     readHeader(stream_);
-    stream_state_->setSeekable(true);
+    // Told that it may, OpenVDB seeks past 64 bytes at every leaf, and each seek throws the buffer away.
+    stream_state_->setSeekable(false);
     vdb::io::setStreamMetadataPtr(stream_, stream_state_, false);
     setFormatVersion(stream_);
     setLibraryVersion(stream_);

@@ -1,6 +1,7 @@
 #include "kernels/flow/shifted_block.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #undef HWY_TARGET_INCLUDE
@@ -98,6 +99,30 @@ void sample_rows(const Volume& volume, int component, Index3 first, Vector3 past
   blend_rows(rows.active.data(), {taps.data(), count}, out.cover);
 }
 
+// Dealing the values into four heaps, and those into two, moves the lowest three bits of their offsets to the top.
+void deal_values(BlockValues& values) {
+  const hn::CappedTag<float, 16> d;
+  const size_t lanes = hn::Lanes(d);
+  BlockValues dealt;
+  auto a = hn::Zero(d);
+  auto b = a;
+  auto c = a;
+  auto e = a;
+  constexpr size_t kQuarter = kBlockVoxels / 4;
+  for (size_t i = 0; i < kQuarter; i += lanes) {
+    hn::LoadInterleaved4(d, &values[4 * i], a, b, c, e);
+    hn::StoreU(a, d, &dealt[i]);
+    hn::StoreU(b, d, &dealt[i + kQuarter]);
+    hn::StoreU(c, d, &dealt[i + 2 * kQuarter]);
+    hn::StoreU(e, d, &dealt[i + 3 * kQuarter]);
+  }
+  for (size_t i = 0; i < 2 * kQuarter; i += lanes) {
+    hn::LoadInterleaved2(d, &dealt[2 * i], a, b);
+    hn::StoreU(a, d, &values[i]);
+    hn::StoreU(b, d, &values[i + 2 * kQuarter]);
+  }
+}
+
 }  // namespace flowbake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -105,9 +130,24 @@ HWY_AFTER_NAMESPACE();
 namespace flowbake {
 
 HWY_EXPORT(sample_rows);
+HWY_EXPORT(deal_values);
 
 void sample_shifted_block(const Volume& volume, int component, Index3 first, Vector3 past, BlockSamples& out) {
   HWY_DYNAMIC_DISPATCH(sample_rows)(volume, component, first, past, out);
+}
+
+void turn_block(BlockValues& values, Index3 steps, BlockValues& out) {
+  while (std::abs(steps[2]) != 1) {
+    HWY_DYNAMIC_DISPATCH(deal_values)(values);
+    for (int& step : steps) step = std::abs(step) == 1 ? step * kBlockSide * kBlockSide : step / kBlockSide;
+  }
+  const int corner = -(kBlockSide - 1) * (std::min(0, steps[0]) + std::min(0, steps[1]));
+  for (int row = 0; row < kBlockSide * kBlockSide; ++row) {
+    const float* from = values.data() + corner + (row >> 3) * steps[0] + (row & 7) * steps[1];
+    float* to = out.data() + row * kBlockSide;
+    std::memcpy(to, from, kBlockSide * sizeof(float));
+    if (steps[2] < 0) std::reverse(to, to + kBlockSide);
+  }
 }
 
 }  // namespace flowbake

@@ -33,4 +33,7 @@ inline float trilinear_weight(Index3 corner, const Vector3& past) {
 /// is at least 0 and under 1.
 void sample_shifted_block(const Volume& volume, int component, Index3 first, Vector3 past, BlockSamples& out);
 
+/// Turns or mirrors a block, using up `values`. `steps` lead through it along each axis of `out`.
+void turn_block(BlockValues& values, Index3 steps, BlockValues& out);
+
 }  // namespace flowbake

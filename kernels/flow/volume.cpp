@@ -1,7 +1,8 @@
 #include "kernels/flow/volume.hpp"
 
 #include <algorithm>
-#include <bit>
+
+#include "kernels/image/extremes.hpp"
 
 namespace flowbake {
 namespace {
@@ -10,14 +11,6 @@ double cofactor(const Affine3& map, int row, int column) {
   const Vector3& a = map.rows[(row + 1) % 3];
   const Vector3& b = map.rows[(row + 2) % 3];
   return a[(column + 1) % 3] * b[(column + 2) % 3] - a[(column + 2) % 3] * b[(column + 1) % 3];
-}
-
-bool all_finite(const float* values, int count) {
-  constexpr uint32_t kExponent = 0x7f800000;
-  constexpr uint32_t kLowestBit = 0x00800000;
-  uint32_t found = 0;  // with no branch, so that the loop is vectorised
-  for (int i = 0; i < count; ++i) found |= (std::bit_cast<uint32_t>(values[i]) & kExponent) + kLowestBit;
-  return found >> 31 == 0;  // only a full exponent carries
 }
 
 }  // namespace
@@ -103,11 +96,12 @@ float* Volume::touch(Index3 voxel) {
 }
 
 int64_t Volume::drop_non_finite() {
+  const auto count = static_cast<size_t>(components);
   int64_t dropped = 0;
   for (auto& [index, block] : blocks) {
-    if (all_finite(block.values, kBlockVoxels * components)) continue;
+    if (all_finite({block.values, kBlockVoxels * count})) continue;
     for (int i = 0; i < kBlockVoxels; ++i) {
-      if (!block.is_active(i) || all_finite(block.values + i * components, components)) continue;
+      if (!block.is_active(i) || all_finite({block.values + i * count, count})) continue;
       block.active[i >> 6] ^= uint64_t{1} << (i & 63);
       ++dropped;
     }

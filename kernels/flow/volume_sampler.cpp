@@ -92,25 +92,18 @@ void VolumeSampler::copy_block(const Block& block, Index3 index) {
 void VolumeSampler::sample_shifted(Vector3 low, BlockSamples& out) const {
   constexpr Index3 kStrides{kBlockSide * kBlockSide, kBlockSide, 1};
   Index3 steps{};  // through the volume's block, for each of the lattice's axes
-  int corner = 0;
   for (int i = 0; i < 3; ++i) {
     for (int axis = 0; axis < 3; ++axis) {
       if (std::abs(to_volume_.rows[i][axis]) < 0.5) continue;
       steps[axis] = to_volume_.rows[i][axis] < 0 ? -kStrides[i] : kStrides[i];
-      if (steps[axis] < 0) corner += (kBlockSide - 1) * kStrides[i];
     }
   }
   const auto [first, past] = whole_and_past(low);
   BlockSamples unturned;
   sample_shifted_block(*channel_.volume, channel_.component, first, past, steps == kStrides ? out : unturned);
   if (steps == kStrides) return;
-  for (int column = 0; column < kBlockSide * kBlockSide; ++column) {
-    const int from = corner + (column >> 3) * steps[0] + (column & 7) * steps[1];
-    for (int z = 0; z < kBlockSide; ++z) {
-      out.sum[column * kBlockSide + z] = unturned.sum[from + z * steps[2]];
-      out.cover[column * kBlockSide + z] = unturned.cover[from + z * steps[2]];
-    }
-  }
+  turn_block(unturned.sum, steps, out.sum);
+  turn_block(unturned.cover, steps, out.cover);
 }
 
 void VolumeSampler::sample_anyhow(Vector3 first, BlockSamples& out) const {
