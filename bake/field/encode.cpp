@@ -39,8 +39,14 @@ Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding) {
     std::swap(coding.red_sign, coding.green_sign);
   }
   Grid<Rgb> image(water.wet.width(), water.wet.height());
+  std::array<Rgb, kTileSide> land{};
+  land.fill({128, 128, 0});
   parallel_for(image.height(), [&](int y) {
     for_each_stretch(water.wet, y, [&](int t, int offset, int x, int count) {
+      if (!water.wet.tile(t) && !red->tile(t) && !green->tile(t)) {
+        std::copy_n(land.begin(), count, &image(x, y));
+        return;
+      }
       quantise_velocity(red->view(t) + offset, green->view(t) + offset, water.wet.view(t) + offset, coding, count,
                         image(x, y).data());
     });

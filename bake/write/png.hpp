@@ -1,12 +1,14 @@
+// PNG files with no colour chunks, which would make importers alter the values.
 #pragma once
 
 #include <string>
 
-#include "bake/field/encode.hpp"
+#include "bake/field/channels.hpp"
 
 namespace flowbake {
 
-/// The bytes of an 8-bit RGB PNG. It has no colour chunks, which would make importers alter the values.
 std::string encode_png(const Grid<Rgb>& image);
+/// `bits` is 8 or 16.
+std::string encode_png(const CodeRows& image, int bits);
 
 }  // namespace flowbake

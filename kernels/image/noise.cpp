@@ -1,6 +1,5 @@
 #include "kernels/image/noise.hpp"
 
-#include <array>
 #include <cstddef>
 
 namespace flowbake {
@@ -25,8 +24,9 @@ TilingNoise::TilingNoise(int width, int height, int lattice_columns, int lattice
     : height_(height), lattice_columns_(lattice_columns), lattice_rows_(lattice_rows), seed_(seed) {
   for (int x = 0; x < width; ++x) {
     const Knots knots = knots_at(x, width, lattice_columns);
-    first_knot_.push_back(knots.first);
-    weights_.insert(weights_.end(), knots.weights.begin(), knots.weights.end());
+    span_ends_.resize(knots.first + 1, x);
+    span_ends_.back() = x + 1;
+    for (size_t k = 0; k < 4; ++k) weights_[k].push_back(knots.weights[k]);
   }
 }
 
@@ -38,10 +38,13 @@ void TilingNoise::row(int y, float* out) const {
     for (int i = 0; i < lattice_columns_; ++i) line[i] += down.weights[k] * hash_to_unit(i, lattice_row, seed_);
   }
   for (int i = 0; i < 3; ++i) line[lattice_columns_ + i] = line[i % lattice_columns_];
-  for (size_t x = 0; x < first_knot_.size(); ++x) {
-    const float* knot = &line[first_knot_[x]];
-    const float* weight = &weights_[4 * x];
-    out[x] = (knot[0] * weight[0] + knot[2] * weight[2]) + (knot[1] * weight[1] + knot[3] * weight[3]);
+  const auto& [first, second, third, fourth] = weights_;
+  int x = 0;
+  for (size_t span = 0; span < span_ends_.size(); ++span) {
+    const std::array knot{line[span], line[span + 1], line[span + 2], line[span + 3]};
+    for (const int end = span_ends_[span]; x < end; ++x) {
+      out[x] = (knot[0] * first[x] + knot[2] * third[x]) + (knot[1] * second[x] + knot[3] * fourth[x]);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -26,8 +27,8 @@ class TilingNoise {
   int lattice_columns_;
   int lattice_rows_;
   uint32_t seed_;
-  std::vector<int> first_knot_;  // of each column
-  std::vector<float> weights_;   // four for each column
+  std::vector<int> span_ends_;                 // for each knot, the column after the last that starts with it
+  std::array<std::vector<float>, 4> weights_;  // of each column's four knots
 };
 
 }  // namespace flowbake

@@ -7,8 +7,6 @@
 
 namespace flowbake {
 
-/// `bits` is 8 or 16.
-std::string encode_png(const CodeRows& image, int bits);
 std::string encode_tga(const CodeRows& image);
 /// 32-bit floats, since a half cannot hold 128 / 255.
 std::string encode_exr(const CodeRows& image);
