@@ -129,6 +129,7 @@ PoissonSolver::PoissonSolver(PoissonGraph graph) {
     level.inverse_diagonal.resize(nodes.size());
     level.values.resize(nodes.size());
     level.load.resize(nodes.size());
+    level.red_residuals.resize(nodes.reds);
 
     parallel_blocks(0, nodes.size(), [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
@@ -217,13 +218,17 @@ void PoissonSolver::cycle(size_t depth) {
   parallel_blocks(graph.reds, graph.size(), sweep);
   if (depth + 1 == levels_.size()) return;
 
+  // In the order of the links, which the members' order would read twice.
+  parallel_blocks(0, graph.reds, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) level.red_residuals[i] = pull(i);
+  });
   Level& coarse = levels_[depth + 1];
   parallel_blocks(0, coarse.graph.size(), [&](size_t begin, size_t end) {
     for (size_t node = begin; node < end; ++node) {
       float residual = 0;
       for (uint32_t m = coarse.first_member[node]; m < coarse.first_member[node + 1]; ++m) {
         if (coarse.members[m] >= graph.reds) break;
-        residual += pull(coarse.members[m]);
+        residual += level.red_residuals[coarse.members[m]];
       }
       coarse.load[node] = residual;
     }

@@ -62,6 +62,7 @@ class PoissonSolver {
     std::vector<uint32_t> members;
     std::vector<float> load;
     std::vector<float> values;
+    std::vector<float> red_residuals;
   };
 
   static Level coarsen(Level& fine);

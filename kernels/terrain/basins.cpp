@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/list_marked.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/neighbours.hpp"
 
@@ -27,32 +28,25 @@ size_t earlier_level_neighbour(const Grid<float>& heights, size_t i) {
 }
 
 // Replaces pointers by the basins that they lead to. Two threads may label one cell, but only with what is true of it.
-void follow_pointers(uint32_t* basins, size_t begin, size_t end) {
+void follow_pointers(uint32_t* basins, uint32_t begin, uint32_t end) {
   const auto get = [=](size_t i) { return std::atomic_ref(basins[i]).load(std::memory_order_relaxed); };
   const auto set = [=](size_t i, uint32_t to) { std::atomic_ref(basins[i]).store(to, std::memory_order_relaxed); };
-  constexpr size_t kChunk = 1 << 14;
-  constexpr int kJumps = 4;
-  std::vector<uint32_t> left(kChunk);
+  const auto jump = [=](uint32_t i) {
+    const uint32_t own = get(i);
+    const uint32_t if_pointer = 0U - own / kPointer;  // as a mask, since the compiler makes a choice a branch
+    set(i, get(((own - kPointer) & if_pointer) | (i & ~if_pointer)));
+  };
+  // Most paths are short and of a length that cannot be predicted. A sweep settles those that run against it, with no
+  // branch, and halves the rest.
+  for (uint32_t i = begin; i < end; ++i) jump(i);
+  for (uint32_t i = end; i-- > begin;) jump(i);
   std::vector<uint32_t> path;
-  for (size_t first = begin; first < end; first += kChunk) {
-    size_t count = std::min(kChunk, end - first);
-    std::iota(left.begin(), left.end(), static_cast<uint32_t>(first));
-    // Most paths are short and of a length that cannot be predicted, so they are first jumped along with no branch.
-    for (int jump = 0; jump < kJumps; ++jump) {
-      for (const uint32_t i : std::span(left.data(), std::exchange(count, 0))) {
-        const uint32_t own = get(i);
-        const uint32_t next = get(own >= kPointer ? own - kPointer : i);
-        set(i, next);
-        left[count] = i;
-        count += next >= kPointer;
-      }
-    }
-    for (uint32_t i : std::span(left.data(), count)) {
-      uint32_t found = 0;
-      for (; (found = get(i)) >= kPointer; i = found - kPointer) path.push_back(i);
-      for (const uint32_t cell : path) set(cell, found);
-      path.clear();
-    }
+  for (uint32_t start = begin; start < end; ++start) {
+    if (get(start) < kPointer) continue;
+    uint32_t found = 0;
+    for (uint32_t i = start; (found = get(i)) >= kPointer; i = found - kPointer) path.push_back(i);
+    for (const uint32_t cell : path) set(cell, found);
+    path.clear();
   }
 }
 
@@ -180,7 +174,7 @@ std::vector<Pass> find_passes(const Grid<float>& heights, const Grid<uint32_t>& 
   parallel_for(static_cast<int>(found.size()), [&](int band) {
     PassList list;
     std::vector<uint8_t> marks(width);
-    std::vector<int> divides(width + 1);
+    std::vector<uint32_t> room;
     for (int y = band * kBand; y < std::min(heights.height(), (band + 1) * kBand); ++y) {
       for (const int k : {0, 3, 5, 7}) {
         if (y + kNeighbourY[k] == heights.height()) continue;
@@ -188,13 +182,7 @@ std::vector<Pass> find_passes(const Grid<float>& heights, const Grid<uint32_t>& 
         const size_t beside = row + neighbour_steps(width)[k];
         const int cells = width - std::abs(kNeighbourX[k]);
         mark_divides(heights, basins, row, k, std::span(marks).first(cells));
-        // Listed first without a branch, since divides are too irregular to predict.
-        int count = 0;
-        for (int x = 0; x < cells; ++x) {
-          divides[count] = x;
-          count += marks[x];
-        }
-        for (const int x : std::span(divides.data(), count)) {
+        for (const uint32_t x : list_marked(std::span(marks).first(cells), 1, 0, room)) {
           if (std::isunordered(heights[row + x], heights[beside + x])) continue;
           list.add(basins[row + x], basins[beside + x], std::max(heights[row + x], heights[beside + x]));
         }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numbers>
 
+#include "kernels/list_marked.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/portable_math.hpp"
 #include "kernels/terrain/basins.hpp"
@@ -98,9 +99,9 @@ struct CutSearch {
   [[nodiscard]] std::vector<Cut> all_cuts(const Routes& routes) const {
     std::vector<std::vector<Cut>> rows(heights.height());
     parallel_for(heights.height(), [&](int y) {
-      for (int x = 0; x < heights.width(); ++x) {
-        if (routes(x, y) != kStuck) continue;
-        if (const auto cut = best_cut(x, y)) rows[y].push_back(*cut);
+      std::vector<uint32_t> room;
+      for (const uint32_t x : list_marked({routes.row(y), static_cast<size_t>(routes.width())}, kStuck, 0, room)) {
+        if (const auto cut = best_cut(static_cast<int>(x), y)) rows[y].push_back(*cut);
       }
     });
     std::vector<Cut> cuts;

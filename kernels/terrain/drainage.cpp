@@ -72,11 +72,21 @@ Plane with_inflows(Plane inflow, const std::vector<Inflow>& inflows, const Water
   return inflow;
 }
 
+bool has_exit(const Grid<Exit>& exits, Window area) {
+  int count = 0;
+  const int right = std::min(exits.width(), area.x + area.width);
+  for (int y = std::max(0, area.y); y < std::min(exits.height(), area.y + area.height); ++y) {
+    for (int x = std::max(0, area.x); x < right; ++x) count += exits(x, y) != Exit::kNone;
+  }
+  return count > 0;
+}
+
 }  // namespace
 
 Plane open_cells(const Plane& wet, const Grid<Exit>& exits) {
   Plane open = wet.blank();
   wet.for_each_tile([&](int t) {
+    if (!has_exit(exits, wet.window(t).grown(1, 1))) return;
     wet.for_each_cell(t, [&](int x, int y, int i) {
       if (wet.tile(t)[i] == 0) return;
       bool leaves = exits(x, y) != Exit::kNone;

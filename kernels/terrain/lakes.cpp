@@ -25,11 +25,25 @@ bool is_lake(LevelArea& area, const ChannelSize& river, Spacing spacing, const G
   return ((is_surveyed || is_wide) && area.is_enclosed()) || (cells >= 16 && volume > 0.25 * river.depth * cells);
 }
 
+constexpr int kReach = 2;
+constexpr std::array kTaps{1.0F / 16, 4.0F / 16, 6.0F / 16, 4.0F / 16, 1.0F / 16};
+constexpr int kStride = kTileSide + 2 * kReach;
+
+// A tile and the cells round it. Beyond the border the lake goes on as it is.
+std::array<float, size_t{kStride} * kStride> surroundings(const Plane& layer, Window area) {
+  std::array<float, size_t{kStride} * kStride> near;
+  layer.read({area.x - kReach, area.y - kReach, kStride, kStride}, near.data());
+  const Window wanted = area.grown(kReach, kReach);
+  if (layer.contains(wanted.x, wanted.y) && layer.contains(wanted.x + kStride, wanted.y + kStride)) return near;
+  for (int i = 0; i < kStride * kStride; ++i) {
+    near[i] = layer(std::clamp(wanted.x + i % kStride, 0, layer.width() - 1),
+                    std::clamp(wanted.y + i / kStride, 0, layer.height() - 1));
+  }
+  return near;
+}
+
 // Rounds the staircase of whole cells into a smooth shore.
 void soften_shores(Lakes& lakes, const Plane& layer) {
-  constexpr int kReach = 2;
-  constexpr std::array kTaps{1.0F / 16, 4.0F / 16, 6.0F / 16, 4.0F / 16, 1.0F / 16};
-  constexpr int kStride = kTileSide + 2 * kReach;
   parallel_for(layer.tile_count(), [&](int t) {
     const Window area = layer.window(t);
     bool near_a_lake = layer.tile(t) != nullptr;
@@ -39,33 +53,33 @@ void soften_shores(Lakes& lakes, const Plane& layer) {
       near_a_lake |= layer.contains(x, y) && layer.tile(layer.tile_at(x, y));
     }
     if (!near_a_lake) return;
-    std::array<float, size_t{kStride} * kStride> near{};
-    layer.read({area.x - kReach, area.y - kReach, kStride, kStride}, near.data());
-    // Beyond the border the lake goes on as it is.
-    const auto inside = [&](int at, int first, int count) { return std::clamp(at, 0, count - 1) - first + kReach; };
-    std::array<float, size_t{kStride} * kTileSide> row_shares{};
-    std::array<float, size_t{kStride} * kTileSide> row_depths{};
-    for (int k = -kReach; k <= kReach; ++k) {
-      for (int x = 0; x < area.width; ++x) {
-        const int column = inside(area.x + x + k, area.x, layer.width());
-        for (int y = 0; y < kStride; ++y) {
-          row_shares[y * kTileSide + x] += near[y * kStride + column] > 0 ? kTaps[k + kReach] : 0;
-          row_depths[y * kTileSide + x] = std::max(row_depths[y * kTileSide + x], near[y * kStride + column]);
-        }
+    const auto near = surroundings(layer, area);
+    if (std::ranges::count(near, 0.0F) == std::ssize(near)) return;
+    // Whole lines at a time, which the compiler vectorises; what spills into the next row is never read.
+    std::array<float, size_t{kStride} * kStride> row_shares{};
+    std::array<float, size_t{kStride} * kStride> row_depths{};
+    std::array<float, size_t{kStride} * kTileSide> shares{};
+    std::array<float, size_t{kStride} * kTileSide> depths{};
+    for (size_t k = 0; k < kTaps.size(); ++k) {
+      const float tap = kTaps[k];
+      for (size_t i = 0; i + kTaps.size() <= near.size(); ++i) {
+        const float depth = near[i + k];
+        row_shares[i] += tap * static_cast<float>(depth > 0);
+        row_depths[i] = std::max(row_depths[i], depth);
+      }
+    }
+    for (size_t k = 0; k < kTaps.size(); ++k) {
+      for (size_t i = 0; i < shares.size(); ++i) {
+        shares[i] += kTaps[k] * row_shares[i + k * kStride];
+        depths[i] = std::max(depths[i], row_depths[i + k * kStride]);
       }
     }
     layer.for_each_cell(t, [&](int x, int y, int i) {
-      float share = 0;
-      float deepest = 0;
-      for (int k = -kReach; k <= kReach; ++k) {
-        const int from = inside(y + k, area.y, layer.height()) * kTileSide + x - area.x;
-        share += kTaps[k + kReach] * row_shares[from];
-        deepest = std::max(deepest, row_depths[from]);
-      }
+      const int from = (y - area.y) * kStride + x - area.x;
       // These are the shares on either side of a straight shore.
-      if (share <= 5.0F / 16) return;
-      lakes.wet.touch(t)[i] = std::min(1.0F, (share * 16 - 5) / 6);
-      lakes.layer.touch(t)[i] = deepest * share;
+      if (shares[from] <= 5.0F / 16) return;
+      lakes.wet.touch(t)[i] = std::min(1.0F, (shares[from] * 16 - 5) / 6);
+      lakes.layer.touch(t)[i] = depths[from] * shares[from];
     });
   });
 }

@@ -5,7 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/list_marked.hpp"
 #include "kernels/parallel.hpp"
+#include "kernels/terrain/flat_rims.hpp"
 #include "kernels/terrain/neighbours.hpp"
 
 namespace flowbake {
@@ -13,8 +15,6 @@ namespace {
 
 constexpr uint8_t kQueued = 11;
 constexpr int kBand = 64;
-
-bool is_routed(uint8_t route) { return route < kStuck || route == kLeaves; }
 
 uint8_t way_down(const Grid<float>& surface, const Grid<float>& heights, size_t i) {
   uint8_t way = kStuck;
@@ -58,27 +58,11 @@ void spread(std::vector<uint32_t> ring, const Grid<float>& surface, const Grid<f
 }  // namespace
 
 void route_across_flats(const Grid<float>& surface, const Grid<float>& heights, Routes& routes) {
-  struct Row {
-    std::vector<std::pair<uint32_t, uint8_t>> sills;  // stuck cells with a way down, and that way
-    std::vector<uint32_t> outlets;                    // stuck cells beside a level one that is routed
-  };
-  std::vector<Row> rows(surface.height());
-  parallel_for(surface.height(), [&](int y) {
-    for (size_t i = surface.index(0, y), end = surface.index(0, y + 1); i < end; ++i) {
-      if (routes[i] != kStuck) continue;
-      bool drains = false;
-      bool spills = false;
-      for_each_neighbour(surface, i, [&](int, size_t j) {
-        drains |= int{is_routed(routes[j])} & int{surface[j] == surface[i]};
-        spills |= surface[j] < surface[i];
-      });
-      if (spills) rows[y].sills.emplace_back(i, way_down(surface, heights, i));
-      if (drains) rows[y].outlets.push_back(static_cast<uint32_t>(i));
-    }
-  });
-  for (Row& row : rows) {
-    for (const auto& [sill, way] : row.sills) {
-      routes[sill] = way;
+  std::vector<FlatRim> rows(surface.height());
+  parallel_for(surface.height(), [&](int y) { rows[y] = find_flat_rim(surface, routes, y); });
+  for (FlatRim& row : rows) {
+    for (const uint32_t sill : row.sills) {
+      routes[sill] = way_down(surface, heights, sill);
       const float level = surface[sill];
       for_each_neighbour(surface, sill, [&](int, size_t j) {
         if (surface[j] == level) row.outlets.push_back(static_cast<uint32_t>(j));
@@ -88,7 +72,7 @@ void route_across_flats(const Grid<float>& surface, const Grid<float>& heights, 
   // Flats of different levels never meet, so they are shared out by level. Neighbouring levels tend to lie close by.
   constexpr int kShares = 1024;
   std::vector<std::vector<uint32_t>> shares(kShares);
-  for (const Row& row : rows) {
+  for (const FlatRim& row : rows) {
     for (const uint32_t i : row.outlets) {
       if (routes[i] != kStuck) continue;
       routes[i] = kQueued;
@@ -133,14 +117,10 @@ void accumulate(const Routes& routes, Grid<uint32_t>& upstream) {
     const int bottom = std::min(routes.height(), (band + 1) * kBand);
     const size_t first = routes.index(0, band * kBand);
     const size_t cells = routes.index(0, bottom) - first;
-    std::vector<uint32_t> ready(width + 1);
+    std::vector<uint32_t> room;
     for (int y = band * kBand; y < bottom; ++y) {
-      size_t count = 0;
-      for (int x = 0; x < width; ++x) {
-        ready[count] = static_cast<uint32_t>(routes.index(x, y));
-        count += donors[y][x] == 0;
-      }
-      pass_down(ready.data(), count, [&](uint32_t from, uint32_t to, uint32_t change) {
+      const std::span ready = list_marked(donors[y], 0, static_cast<uint32_t>(routes.index(0, y)), room);
+      pass_down(ready.data(), ready.size(), [&](uint32_t from, uint32_t to, uint32_t change) {
         if (to - first < cells) return upstream[to] += change;
         leaving[band].push_back(from);
         return kWaiting;
