@@ -108,7 +108,10 @@ void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
   const std::optional<uint64_t> bytes = write_entry(temporary, key, format);
   written_ += bytes.value_or(1);
   std::error_code error;
-  if (bytes) fs::rename(temporary, folder_of(shelf) / (key + std::string(kExtension)), error);
+  const fs::path file = folder_of(shelf) / (key + std::string(kExtension));
+  // A rename over a file makes ext4 flush the new one first. A solve is large, and its checksum guards it.
+  if (bytes && shelf == Shelf::kSolves) fs::remove(file, error);
+  if (bytes) fs::rename(temporary, file, error);
   if (!bytes || error) {
     fs::remove(temporary, error);
     const std::scoped_lock lock(mutex_);
