@@ -1,6 +1,6 @@
 // Makes the caches of the example and the benchmark, and is the benchmark's peer. suite_cache.py builds it.
 //
-//   cache_tool example FOLDER   cache_tool large FOLDER   cache_tool read FILE...
+//   cache_tool example FOLDER   cache_tool sheet FOLDER SIDE FRAMES   cache_tool read FILE...
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -55,18 +55,18 @@ void write_example(const std::filesystem::path& folder) {
   }
 }
 
-/// A heaving sheet that fills a tenth of 256³, with staggered full floats.
-void write_large(const std::filesystem::path& folder) {
-  constexpr int kFrames = 48;
-  for (int frame = 1; frame <= kFrames; ++frame) {
-    std::array<double, 512> wave{};
-    for (size_t i = 0; i < wave.size(); ++i) wave[i] = std::sin(0.05 * static_cast<double>(i) + 0.13 * frame);
+/// A heaving sheet that fills a tenth of a cube, with staggered full floats.
+void write_sheet(const std::filesystem::path& folder, int side, int frames) {
+  const double scale = side / 256.0;
+  for (int frame = 1; frame <= frames; ++frame) {
+    std::vector<double> wave(2 * side + 40);
+    for (size_t i = 0; i < wave.size(); ++i) wave[i] = std::sin(0.05 * static_cast<double>(i) / scale + 0.13 * frame);
     const auto velocity = [&](int i, int j, int k) -> std::optional<Triple> {
-      if (std::abs(j - 128 - 50 * (wave[i / 2] + wave[k / 3 + 40])) > 12.8) return {};
+      if (std::abs(j / scale - 128 - 50 * (wave[i / 2] + wave[k / 3 + 40])) > 12.8) return {};
       return Triple{1 + wave[k + j] * wave[i], 0.2 * wave[i + k] * wave[j], wave[i + j] * wave[k]};
     };
     flowbake::test::write_vdb(folder / frame_name("sheet", frame),
-                              {{"vel", Kind::kStaggered, velocity, {256, 256, 256}, {0.1, 0.1, 0.1}}});
+                              {{"vel", Kind::kStaggered, velocity, {side, side, side}, {0.1, 0.1, 0.1}}});
   }
 }
 
@@ -82,12 +82,12 @@ int main(int count, char** words) {
   const std::string command = count > 2 ? words[1] : "";
   if (command == "example") {
     write_example(words[2]);
-  } else if (command == "large") {
-    write_large(words[2]);
+  } else if (command == "sheet" && count == 5) {
+    write_sheet(words[2], std::stoi(words[3]), std::stoi(words[4]));
   } else if (command == "read") {
     read_all({words + 2, words + count});
   } else {
-    std::cerr << "usage: cache_tool example FOLDER | large FOLDER | read FILE...\n";
+    std::cerr << "usage: cache_tool example FOLDER | sheet FOLDER SIDE FRAMES | read FILE...\n";
     return 2;
   }
 }

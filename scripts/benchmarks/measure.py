@@ -9,6 +9,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Sequence
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
@@ -21,6 +22,7 @@ class Run:
     seconds: float
     mebibytes: float
     output: str
+    cpu_seconds: float = 0
 
 
 def run_once(*command: Word) -> Run:
@@ -34,7 +36,7 @@ def run_once(*command: Word) -> Run:
         output = log.read()
     if status != 0:
         sys.exit(f"{command[0]} failed:\n{output}")
-    return Run(seconds, usage.ru_maxrss / 1024, output)
+    return Run(seconds, usage.ru_maxrss / 1024, output, usage.ru_utime + usage.ru_stime)
 
 
 def made(path: Path, script: str, *arguments: Word) -> Path:
@@ -50,21 +52,30 @@ def terrain(size: int) -> Path:
     return made(path, "make_terrain.py", size, path)
 
 
+def baking(job: Path, *flags: Word) -> list[Word]:
+    return [BUILD / "flowbake", "bake", job, "--force", "-o", WORK / "out", "--set", "output.preview=false", *flags]
+
+
 class Bench:
     def __init__(self, runs: int) -> None:
         self.runs = runs
 
-    def best(self, *command: Word) -> Run:
-        """The fastest of several runs, since other work on the machine only ever adds time."""
-        return min((run_once(*command) for _ in range(self.runs)), key=lambda run: run.seconds)
+    def in_turn(self, commands: dict[str, Sequence[Word]]) -> list[Run]:
+        """The fastest run of each, since other work only ever adds time. They take turns, forward and then back, so
+        that drift, and the memory that the one before has left ready, serve all alike."""
+        runs: dict[str, list[Run]] = {label: [] for label in commands}
+        for turn in range(self.runs):
+            for label in list(commands)[::-1 if turn % 2 else 1]:
+                runs[label].append(run_once(*commands[label]))
+        fastest = [min(each, key=lambda run: run.seconds) for each in runs.values()]
+        for label, run in zip(commands, fastest):
+            show(label, run)
+            if stages := re.findall(r": time: +([\d.]+) s +(.*)", run.output):
+                print("      " + ", ".join(f"{name} {seconds}" for seconds, name in stages))
+        return fastest
 
     def bake(self, label: str, job: Path, *flags: Word) -> Run:
-        run = self.best(BUILD / "flowbake", "bake", job, "--force", "-o", WORK / "out", "--set", "output.preview=false",
-                        *flags)
-        show(label, run)
-        stages = re.findall(r": time: +([\d.]+) s +(.*)", run.output)
-        print("      " + ", ".join(f"{name} {seconds}" for seconds, name in stages))
-        return run
+        return self.in_turn({label: baking(job, *flags)})[0]
 
     @functools.cached_property
     def grass(self) -> Run | None:
@@ -76,13 +87,12 @@ class Bench:
             ' && r.out.gdal -c -f --overwrite input=flow output="$1" type=Float32'
         )
         source = terrain(4096)
-        run = self.best("grass", "--tmp-location", source, "--exec", "sh", "-c", steps, source, WORK / "grass.tif")
-        show("GRASS r.watershed, 4096²", run)
-        return run
+        command: list[Word] = ["grass", "--tmp-location", source, "--exec", "sh", "-c", steps, source, WORK / "grass.tif"]
+        return self.in_turn({"GRASS r.watershed, 4096²": command})[0]
 
 
 def show(label: str, run: Run) -> None:
-    print(f"  {label:<58}{run.seconds:8.3f} s{run.mebibytes:8.0f} MiB", flush=True)
+    print(f"  {label:<58}{run.seconds:8.3f} s{run.mebibytes:8.0f} MiB{run.cpu_seconds:8.2f} s of CPU", flush=True)
 
 
 def compare(label: str, top: Run | None, bottom: Run | None) -> None:

@@ -1,7 +1,9 @@
-"""The largest terrain, and the other sources at ten times their usual size. Making the terrain takes 10 GiB."""
+"""The largest terrain, and the other sources at ten times their usual size. Making the terrain takes 10 GiB of memory,
+and the cache 8 GiB of disk."""
 import json
 
 from measure import WORK, Bench, compare, made, terrain
+from suite_cache import cache
 from suite_spline import network
 
 
@@ -15,6 +17,7 @@ def run(bench: Bench) -> None:
     once.bake("1,000 lines, 2,000 rocks, 6400²", network(10), "--size", 6400)
     channel = made(WORK / "channel_1600/channel.flow.json", "make_channel.py", 1600, WORK / "channel_1600")
     once.bake("simulate, channel, 1600²", channel, "--set", "output.field=false")
+    once.bake("mean of 48 frames of 552³, a tenth active", cache(552, 48))
     curl = WORK / "curl.flow.json"
     curl.write_text(json.dumps({"sources": [{"type": "pattern", "kind": "curl"}]}))
     once.bake("curl pattern, 6400²", curl, "--size", 6400)
