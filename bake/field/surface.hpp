@@ -10,25 +10,25 @@
 namespace flowbake {
 
 /// Metres east, north and up.
-struct Vector3 {
+struct Point3 {
   double x = 0;
   double y = 0;
   double z = 0;
-  friend Vector3 operator+(Vector3 a, Vector3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-  friend Vector3 operator-(Vector3 a, Vector3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-  friend Vector3 operator*(Vector3 a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
+  friend Point3 operator+(Point3 a, Point3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend Point3 operator-(Point3 a, Point3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend Point3 operator*(Point3 a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
 };
 
-inline double dot(Vector3 a, Vector3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline Vector3 cross(Vector3 a, Vector3 b) {
+inline double dot(Point3 a, Point3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline Point3 cross(Point3 a, Point3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-inline double length(Vector3 a) { return std::sqrt(dot(a, a)); }
-inline Vector3 unit(Vector3 a) { return length(a) > 0 ? a * (1 / length(a)) : a; }
+inline double length(Point3 a) { return std::sqrt(dot(a, a)); }
+inline Point3 unit(Point3 a) { return length(a) > 0 ? a * (1 / length(a)) : a; }
 
 struct SurfaceVertex {
-  Vector3 place;  // from the surface's origin
-  Point uv;       // v runs up the image; NaN where there is none
+  Point3 place;  // from the surface's origin
+  Point uv;      // v runs up the image; NaN where there is none
 };
 
 using Triangle = std::array<int, 3>;
@@ -41,12 +41,12 @@ struct Surface {
   std::vector<SurfaceVertex> vertices;
   std::vector<Triangle> triangles;
 
-  [[nodiscard]] Point to_map(Vector3 place) const {
+  [[nodiscard]] Point to_map(Point3 place) const {
     return origin + Point{place.x / space.metres_per_unit.x, place.y / space.metres_per_unit.y};
   }
   /// Its length is twice the triangle's area.
-  [[nodiscard]] Vector3 normal(const Triangle& triangle) const {
-    const Vector3 first = vertices[triangle[0]].place;
+  [[nodiscard]] Point3 normal(const Triangle& triangle) const {
+    const Point3 first = vertices[triangle[0]].place;
     return cross(vertices[triangle[1]].place - first, vertices[triangle[2]].place - first);
   }
 };

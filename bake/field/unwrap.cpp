@@ -60,7 +60,7 @@ class SmoothTangents {
     for (const Triangle& triangle : surface.triangles) {
       const Tangents own = tangents_of(surface, triangle);
       for (size_t i = 0; i < 3; ++i) {
-        const Vector3 corner = surface.vertices[triangle[i]].place;
+        const Point3 corner = surface.vertices[triangle[i]].place;
         const auto side = [&](size_t step) { return unit(surface.vertices[triangle[(i + step) % 3]].place - corner); };
         const double opening = 1 - dot(side(1), side(2));  // stands in for the angle
         Tangents& sum = sums_[slot(triangle, i)];
@@ -91,13 +91,13 @@ class SmoothTangents {
 /// The water keeps its speed, and its heading as seen from above. On a wall it has no heading, and falls.
 Point in_tangent_frame(Point velocity, const Tangents& frame) {
   constexpr double kWall = 0.1;
-  const Vector3 across = cross(frame.u, frame.v);
+  const Point3 across = cross(frame.u, frame.v);
   if (length(across) < 1e-6) return {};
-  const Vector3 normal = unit(across);
-  const Vector3 heading = std::abs(normal.z) < kWall
-                              ? normal * normal.z - Vector3{0, 0, 1}
-                              : Vector3{velocity.x, velocity.y, -dot(velocity, {normal.x, normal.y}) / normal.z};
-  const Vector3 along = unit(heading) * length(velocity);
+  const Point3 normal = unit(across);
+  const Point3 heading = std::abs(normal.z) < kWall
+                             ? normal * normal.z - Point3{0, 0, 1}
+                             : Point3{velocity.x, velocity.y, -dot(velocity, {normal.x, normal.y}) / normal.z};
+  const Point3 along = unit(heading) * length(velocity);
   return Point{dot(cross(along, frame.v), normal), dot(cross(frame.u, along), normal)} * (1 / length(across));
 }
 
@@ -141,9 +141,7 @@ FinishedField unwrap(const FinishedField& planar, const Surface& surface, std::a
   const auto sample_texel = [&](int32_t texel) {
     const Triangle& triangle = surface.triangles[owners[texel]];
     const auto weights = weights_at(surface, triangle, uv_of_texel(texel % size[0], texel / size[0], size[0], size[1]));
-    Vector3 place;
-    for (size_t i = 0; i < 3; ++i) place = place + surface.vertices[triangle[i]].place * weights[i];
-    Sample sample = sample_at(planar, surface.to_map(place));
+    Sample sample = sample_at(planar, surface.to_map(place_at(surface, triangle, weights)));
     const Point flow = in_tangent_frame({sample[0], sample[1]}, tangents.at(triangle, weights));
     sample[0] = static_cast<float>(flow.x);
     sample[1] = static_cast<float>(flow.y);

@@ -66,13 +66,6 @@ void check_collapse(const Surface& surface) {
        surface.name, 100 * collapsed / area, kOffer);
 }
 
-Vector3 place_at(const Surface& surface, const Triangle& triangle, Point uv) {
-  const std::array<double, 3> weights = weights_at(surface, triangle, uv);
-  Vector3 place;
-  for (size_t i = 0; i < 3; ++i) place = place + surface.vertices[triangle[i]].place * weights[i];
-  return place;
-}
-
 /// Faces may share texels where they lie in the same place, as the two sides of a sheet do.
 void check_overlap(const Surface& surface) {
   constexpr int kSide = 1021;  // a prime, so that texel centres miss the edges of islands laid out on a grid
@@ -84,11 +77,13 @@ void check_overlap(const Surface& surface) {
   for (int t = 0; t < std::ssize(surface.triangles); ++t) {
     for_each_texel(surface, surface.triangles[t], kSide, kSide, [&](int x, int y) {
       const Point uv = uv_of_texel(x, y, kSide, kSide);
-      if (std::ranges::min(weights_at(surface, surface.triangles[t], uv)) < 1e-6) return;
+      const std::array<double, 3> weights = weights_at(surface, surface.triangles[t], uv);
+      if (std::ranges::min(weights) < 1e-6) return;
       const int other = std::exchange(owners(x, y), t);
       if (other < 0) return;
-      const Vector3 here = place_at(surface, surface.triangles[t], uv);
-      const Vector3 there = place_at(surface, surface.triangles[other], uv);
+      const Point3 here = place_at(surface, surface.triangles[t], weights);
+      const Point3 there =
+          place_at(surface, surface.triangles[other], weights_at(surface, surface.triangles[other], uv));
       if (length(here - there) <= 2 * texel || ++shared <= kStrayTexels) return;
       const Point one = surface.to_map(there);
       const Point two = surface.to_map(here);
@@ -154,6 +149,12 @@ std::array<double, 3> weights_at(const Surface& surface, const Triangle& triangl
   const auto to = [&](size_t corner) { return surface.vertices[triangle[corner]].uv - uv; };
   const double turn = uv_turn(surface, triangle);
   return {cross(to(1), to(2)) / turn, cross(to(2), to(0)) / turn, cross(to(0), to(1)) / turn};
+}
+
+Point3 place_at(const Surface& surface, const Triangle& triangle, const std::array<double, 3>& weights) {
+  Point3 place;
+  for (size_t i = 0; i < 3; ++i) place = place + surface.vertices[triangle[i]].place * weights[i];
+  return place;
 }
 
 Grid<int32_t> rasterise_uvs(const Surface& surface, int width, int height) {

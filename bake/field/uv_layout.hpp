@@ -10,8 +10,8 @@ namespace flowbake {
 
 /// The metres that a step of 1 in U and in V covers.
 struct Tangents {
-  Vector3 u;
-  Vector3 v;
+  Point3 u;
+  Point3 v;
 };
 
 /// Twice the triangle's area in UV space; below 0 where it is mirrored there.
@@ -28,6 +28,8 @@ double uv_stretch(const Surface& surface);
 
 /// The weights of a triangle's corners at a place in UV space.
 std::array<double, 3> weights_at(const Surface& surface, const Triangle& triangle, Point uv);
+
+Point3 place_at(const Surface& surface, const Triangle& triangle, const std::array<double, 3>& weights);
 
 inline Point uv_of_texel(int x, int y, int width, int height) { return {(x + 0.5) / width, 1 - (y + 0.5) / height}; }
 

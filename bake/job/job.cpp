@@ -6,6 +6,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/field/limits.hpp"
+#include "bake/job/frame_mark.hpp"
 #include "bake/job/json_text.hpp"
 #include "bake/job/override.hpp"
 #include "bake/job/schema.hpp"
@@ -86,7 +87,7 @@ std::string name_of(const fs::path& file) {
   const fs::path stem = (file.has_filename() ? file : file.parent_path()).stem();
   std::string name = to_utf8(stem.extension() == ".flow" ? stem.stem() : stem);
   if (std::error_code ignored; name.size() > kLongestName || fs::exists(file, ignored)) return name;
-  static const std::regex number(R"(([._ -][xy]?)?(#+|\$F[1-9]?|%(0[1-9])?d|\{[xy]\}))");  // of a frame or a tile
+  static const std::regex number("([._ -][xy]?)?(" + frame_mark() + R"(|\{[xy]\}))");  // of a frame or a tile
   name = std::regex_replace(name, number, "");
   return name.empty() ? "flowmap" : name;
 }

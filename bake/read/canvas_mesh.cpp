@@ -12,7 +12,7 @@ namespace {
 /// Cuts ears off a face, so that one with a notch is not covered twice. Faces too large for that become fans.
 void triangulate(std::vector<int> ring, Surface& surface) {
   constexpr size_t kMostCorners = 256;
-  Vector3 normal;
+  Point3 normal;
   for (size_t i = 2; i < ring.size(); ++i) normal = normal + surface.normal({ring[0], ring[i - 1], ring[i]});
   const auto turns_left = [&](int a, int b, int c) { return dot(surface.normal({a, b, c}), normal) > 0; };
   const auto corner_at = [&](size_t i) { return Triangle{ring[i - 1], ring[i], ring[(i + 1) % ring.size()]}; };

@@ -7,6 +7,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/field/limits.hpp"
+#include "bake/job/frame_mark.hpp"
 #include "bake/read/raster.hpp"
 
 namespace flowbake {
@@ -32,7 +33,7 @@ struct Pattern {
 };
 
 std::optional<Pattern> pattern_of(const fs::path& path) {
-  static const std::regex marked(R"((.*[^#]|)(?:(#+)|\$F([1-9]?)|%(?:0([1-9]))?d)([^#]*))");
+  static const std::regex marked("(.*[^#]|)" + frame_mark() + "([^#]*)");
   constexpr size_t kLongestName = 1024;
   const std::string name = to_utf8(path.filename());
   std::smatch parts;

@@ -11,6 +11,7 @@
 
 #include "bake/field/error.hpp"
 #include "bake/field/limits.hpp"
+#include "bake/job/frame_mark.hpp"
 #include "bake/read/blender_domain.hpp"
 #include "bake/read/frame_files.hpp"
 #include "bake/read/gdal.hpp"
@@ -45,7 +46,7 @@ std::string lower_case(std::string text) {
 std::optional<std::regex> numbered_names(const std::string& name) {
   constexpr size_t kLongestName = 1024;
   if (name.size() > kLongestName || name.find_first_of("#$%{") == std::string::npos) return {};
-  static const std::regex mark(R"(#+|\$F[1-9]?|%(0[1-9])?d|\{[xy][^}]*\})");
+  static const std::regex mark(frame_mark() + R"(|\{[xy][^}]*\})");
   static const std::regex special(R"([^\w/])");
   const std::string escaped = std::regex_replace(std::regex_replace(name, mark, "/"), special, R"(\$&)");
   // A mark may also be meant as it stands, where the name has several.

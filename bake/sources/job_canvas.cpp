@@ -27,7 +27,7 @@ Bounds bounds_round(const Surface& surface) {
   constexpr double kMargin = 0.01;
   Bounds box{INFINITY, INFINITY, -INFINITY, -INFINITY};
   for (const SurfaceVertex& vertex : surface.vertices) {
-    const Vector3 at = vertex.place;
+    const Point3 at = vertex.place;
     box = {std::min(box.xmin, at.x), std::min(box.ymin, at.y), std::max(box.xmax, at.x), std::max(box.ymax, at.y)};
   }
   const double margin = kMargin * std::max(box.width(), box.height());

@@ -77,7 +77,7 @@ class Buffer {
 }  // namespace
 
 std::string encode_glb(const Surface& surface, const std::string& name, std::span<const Rgb> colours) {
-  std::vector<Vector3> sums(surface.vertices.size());
+  std::vector<Point3> sums(surface.vertices.size());
   double upward = 0;
   for (const Triangle& triangle : surface.triangles) {
     upward += surface.normal(triangle).z;
@@ -88,7 +88,7 @@ std::string encode_glb(const Surface& surface, const std::string& name, std::spa
   std::vector<double> uvs;
   for (size_t i = 0; i < sums.size(); ++i) {
     const auto& [place, uv] = surface.vertices[i];
-    const Vector3 normal = length(sums[i]) > 0 ? unit(sums[i]) * (upward < 0 ? -1 : 1) : Vector3{0, 0, 1};
+    const Point3 normal = length(sums[i]) > 0 ? unit(sums[i]) * (upward < 0 ? -1 : 1) : Point3{0, 0, 1};
     places.insert(places.end(), {place.x, place.z, -place.y});
     normals.insert(normals.end(), {normal.x, normal.z, -normal.y});
     if (std::isfinite(uv.x + uv.y)) uvs.insert(uvs.end(), {uv.x, 1 - uv.y});

@@ -9,7 +9,7 @@
 namespace flowbake {
 namespace {
 
-using Segment = std::pair<Vector3, Vector3>;
+using Segment = std::pair<Point3, Point3>;
 
 /// Those of the lines that have heights, in the surface's own coordinates.
 std::vector<Segment> raised_segments(const Setting& sources, const Surface& surface) {
@@ -22,7 +22,7 @@ std::vector<Segment> raised_segments(const Setting& sources, const Surface& surf
     for (const RiverLine& line : read_river_lines(items[s], s == 0 ? nullptr : &surface.space, heard_before).lines) {
       const auto place = [&](size_t i) {
         const Point offset = line.points[i] - surface.origin;
-        return Vector3{offset.x * metres.x, offset.y * metres.y, line.heights[i]};
+        return Point3{offset.x * metres.x, offset.y * metres.y, line.heights[i]};
       };
       for (size_t i = 1; i < line.heights.size(); ++i) segments.emplace_back(place(i - 1), place(i));
     }
@@ -34,7 +34,7 @@ double nearest_height(const std::vector<Segment>& segments, Point place) {
   std::pair<double, double> nearest{INFINITY, 0};
   for (const auto& [from, to] : segments) {
     const double along = nearest_fraction(place, {from.x, from.y}, {to.x, to.y});
-    const Vector3 foot = from + (to - from) * along;
+    const Point3 foot = from + (to - from) * along;
     const Point offset = place - Point{foot.x, foot.y};
     nearest = std::min(nearest, {dot(offset, offset), foot.z});
   }
@@ -90,7 +90,7 @@ Surface water_surface(const FlowField& field, const Setting& sources, int step, 
   const std::vector<Segment> segments = raised_segments(sources, surface);
   if (segments.empty()) log.note("the lines have no heights, so the water's surface is flat, at height 0.");
   parallel_for(static_cast<int>(surface.vertices.size()), [&](int i) {
-    Vector3& place = surface.vertices[i].place;
+    Point3& place = surface.vertices[i].place;
     place.z = nearest_height(segments, {place.x, place.y});
   });
   return surface;
