@@ -88,6 +88,7 @@ double unit_factor(Meaning meaning, std::string_view unit) {
 
 Heading read_heading(std::string_view name) {
   const std::string whole = letters_and_digits(name);
+  if (whole.empty() || whole[0] <= '9') return {};  // spares rows of numbers the search
   const std::string before_bracket = letters_and_digits(name.substr(0, name.find_first_of("([")));
   Heading unknown_unit;
   for (const auto& [meaning, words] : kNames) {

@@ -84,7 +84,7 @@ char find_separator(std::string_view text, const std::string& file) {
 /// The number, if the cell is one when `mark` is the decimal mark and thousands are in threes.
 std::optional<double> number_with(std::string cell, char mark) {
   for (const auto& [from, to] : {std::pair{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2019", "'"}}) {
-    for (size_t at = 0; (at = cell.find(from)) != std::string::npos;)
+    for (size_t at = 0; (at = cell.find(from, at)) != std::string::npos;)
       cell.replace(at, std::string_view(from).size(), to);
   }
   const std::string_view grouping = mark == '.' ? ", '" : ". '";
