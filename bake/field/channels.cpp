@@ -52,15 +52,17 @@ Packing flow_packing(const Encoding& encoding) {
   return {{Channel::kDirectionX, Channel::kDirectionY, Channel::kSpeed}, encoding};
 }
 
-CodeRows pack_channels(const FinishedField& finished, const Grid<Rgb>& aux, const Packing& packing) {
+CodeRows pack_channels(const FinishedField& finished, const RgbRows& aux, const Packing& packing) {
   const int width = finished.field.canvas.width;
   const auto row = [&finished, &aux, packing, width](int y) {
     std::vector<float> codes(width * packing.channels.size());
+    std::vector<Rgb> noise(std::ranges::count(packing.channels, Channel::kNoise) > 0 ? width : 0);
+    if (!noise.empty()) aux.write(y, noise.data());
     float* next = codes.data();
     for (int x = 0; x < width; ++x) {
       const Point velocity = velocity_at(finished, packing.encoding, x, y);
       for (const Channel channel : packing.channels) {
-        *next++ = static_cast<float>(channel == Channel::kNoise ? aux(x, y)[2]
+        *next++ = static_cast<float>(channel == Channel::kNoise ? noise[x][2]
                                                                 : code_of(channel, finished, packing, velocity, x, y));
       }
     }

@@ -42,7 +42,7 @@ struct CodeRows {
 Packing flow_packing(const Encoding& encoding);
 
 /// Noise is taken from `aux`. Both it and `finished` must outlive the result.
-CodeRows pack_channels(const FinishedField& finished, const Grid<Rgb>& aux, const Packing& packing);
+CodeRows pack_channels(const FinishedField& finished, const RgbRows& aux, const Packing& packing);
 
 /// Halves round away from neutral, as in encode_flow.
 inline uint8_t to_byte(float code) { return static_cast<uint8_t>(128 + std::lround(code - 128)); }

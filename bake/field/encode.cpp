@@ -28,7 +28,13 @@ std::vector<float> cut_row(const std::vector<float>& row, const Cutout& cutout, 
 
 }  // namespace
 
-Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding) {
+Grid<Rgb> RgbRows::whole() const {
+  Grid<Rgb> image(width, height);
+  parallel_for(height, [&](int y) { write(y, image.row(y)); });
+  return image;
+}
+
+RgbRows encode_flow(const FinishedField& finished, const Encoding& encoding) {
   const Water& water = finished.field.water;
   const Plane* red = &water.east;
   const Plane* green = &water.north;
@@ -38,42 +44,40 @@ Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding) {
     std::swap(red, green);
     std::swap(coding.red_sign, coding.green_sign);
   }
-  Grid<Rgb> image(water.wet.width(), water.wet.height());
   std::array<Rgb, kTileSide> land{};
   land.fill({128, 128, 0});
-  parallel_for(image.height(), [&](int y) {
+  const auto write = [&water, red, green, coding, land](int y, Rgb* row) {
     for_each_stretch(water.wet, y, [&](int t, int offset, int x, int count) {
       if (!water.wet.tile(t) && !red->tile(t) && !green->tile(t)) {
-        std::copy_n(land.begin(), count, &image(x, y));
+        std::copy_n(land.begin(), count, row + x);
         return;
       }
       quantise_velocity(red->view(t) + offset, green->view(t) + offset, water.wet.view(t) + offset, coding, count,
-                        image(x, y).data());
+                        row[x].data());
     });
-  });
-  return image;
+  };
+  return {water.wet.width(), water.wet.height(), write};
 }
 
-Grid<Rgb> encode_aux(const FinishedField& finished, double noise_metres) {
+RgbRows encode_aux(const FinishedField& finished, double noise_metres) {
   const Canvas& canvas = finished.field.canvas;
   const Plane& foam = finished.field.water.foam;
   const Cutout cutout = finished.cutout.value_or(Cutout{canvas});
   const Canvas& whole = cutout.whole;
   const TilingNoise noise(whole.width, whole.height, lattice_size(whole.size_in_metres().x, noise_metres, whole.width),
                           lattice_size(whole.size_in_metres().y, noise_metres, whole.height), 0);
-  Grid<Rgb> image(canvas.width, canvas.height);
-  parallel_for(canvas.height, [&](int y) {
-    std::vector<float> phase(whole.width + kTileSide);
+  const auto write = [&finished, &canvas, &foam, cutout, noise](int y, Rgb* row) {
+    std::vector<float> phase(cutout.whole.width + kTileSide);
     noise.row(cutout.row(y), phase.data());
     if (finished.cutout) phase = cut_row(phase, cutout, canvas.width);
     // The spline keeps to the middle of its range, and the phase wants all of it.
     for (float& value : phase) value = 0.5F + 1.4F * (value - 0.5F);
     for_each_stretch(foam, y, [&](int t, int offset, int x, int count) {
       quantise_channels(foam.view(t) + offset, finished.bank_distance.view(t) + offset, &phase[x],
-                        static_cast<float>(1 / finished.max_bank_distance), count, image(x, y).data());
+                        static_cast<float>(1 / finished.max_bank_distance), count, row[x].data());
     });
-  });
-  return image;
+  };
+  return {canvas.width, canvas.height, write};
 }
 
 }  // namespace flowbake

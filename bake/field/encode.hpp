@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "bake/field/finish.hpp"
 
@@ -19,9 +20,19 @@ struct Encoding {
 
 using Rgb = std::array<uint8_t, 3>;
 
-Grid<Rgb> encode_flow(const FinishedField& finished, const Encoding& encoding);
+/// An image that is made a row at a time, on any thread, so that it need not be held whole.
+struct RgbRows {
+  int width = 0;
+  int height = 0;
+  std::function<void(int y, Rgb* row)> write;
+
+  [[nodiscard]] Grid<Rgb> whole() const;
+};
+
+/// `finished` must outlive the result of these two.
+RgbRows encode_flow(const FinishedField& finished, const Encoding& encoding);
 
 /// R foam, G distance to the bank, B smooth noise whose features are about `noise_metres` across.
-Grid<Rgb> encode_aux(const FinishedField& finished, double noise_metres);
+RgbRows encode_aux(const FinishedField& finished, double noise_metres);
 
 }  // namespace flowbake

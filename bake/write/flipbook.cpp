@@ -99,16 +99,15 @@ void paste_frame(const FinishedField& frame, int index, const Flipbook& book, Fi
   atlas.max_bank_distance = frame.max_bank_distance;
 }
 
-Grid<Rgb> encode_atlas_aux(const FinishedField& atlas, const Flipbook& book, double noise_metres) {
-  const Grid<Rgb> one = encode_aux(blank_field(book.frame), noise_metres);
-  Grid<Rgb> image = encode_aux(atlas, noise_metres);
-  parallel_for(image.height(), [&](int y) {
-    const Rgb* noise = one.row(source_texel(y % book.cell_height(), one.height(), book));
-    for (int x = 0; x < image.width(); ++x) {
-      image(x, y)[2] = noise[source_texel(x % book.cell_width(), one.width(), book)][2];
-    }
-  });
-  return image;
+RgbRows encode_atlas_aux(const FinishedField& atlas, const Flipbook& book, double noise_metres) {
+  const auto one = std::make_shared<Grid<Rgb>>(encode_aux(blank_field(book.frame), noise_metres).whole());
+  const RgbRows plain = encode_aux(atlas, noise_metres);
+  const auto write = [one, plain, book](int y, Rgb* row) {
+    plain.write(y, row);
+    const Rgb* noise = one->row(source_texel(y % book.cell_height(), one->height(), book));
+    for (int x = 0; x < plain.width; ++x) row[x][2] = noise[source_texel(x % book.cell_width(), one->width(), book)][2];
+  };
+  return {plain.width, plain.height, write};
 }
 
 }  // namespace flowbake

@@ -32,6 +32,6 @@ FinishedField blank_atlas(const Flipbook& book);
 void paste_frame(const FinishedField& frame, int index, const Flipbook& book, FinishedField& atlas);
 
 /// As encode_aux, with the same noise in every frame.
-Grid<Rgb> encode_atlas_aux(const FinishedField& atlas, const Flipbook& book, double noise_metres);
+RgbRows encode_atlas_aux(const FinishedField& atlas, const Flipbook& book, double noise_metres);
 
 }  // namespace flowbake

@@ -36,7 +36,7 @@ Json write_vertex_colours(const Setting& mesh, const Delivery& delivery, OutputS
   const Surface surface = read_canvas_mesh(mesh, delivery.finished.field.canvas.space, log);
   const FinishedField sampled = sample_vertices(delivery.finished, surface);
   warn_if_dry(delivery.finished, sampled, surface, log);
-  const Grid<Rgb> colours = encode_flow(sampled, delivery.encoding);
+  const Grid<Rgb> colours = encode_flow(sampled, delivery.encoding).whole();
   const std::string file = delivery.name + "_mesh.glb";
   outputs.write(file, encode_glb(surface, delivery.name, colours.cells().first(surface.vertices.size())));
   return {

@@ -87,6 +87,11 @@ std::string encode_png(const Grid<Rgb>& image) {
                  [&](int y, uint8_t* bytes) { std::memcpy(bytes, image.row(y), sizeof(Rgb) * image.width()); }});
 }
 
+std::string encode_png(const RgbRows& image) {
+  return encode(
+      {image.width, image.height, 3, 8, [&](int y, uint8_t* bytes) { image.write(y, reinterpret_cast<Rgb*>(bytes)); }});
+}
+
 std::string encode_png(const CodeRows& image, int bits) {
   const auto write_row = [&](int y, uint8_t* bytes) {
     for (const float code : image.row(y)) {

@@ -8,6 +8,7 @@
 namespace flowbake {
 
 std::string encode_png(const Grid<Rgb>& image);
+std::string encode_png(const RgbRows& image);
 /// `bits` is 8 or 16.
 std::string encode_png(const CodeRows& image, int bits);
 

@@ -1,7 +1,6 @@
 #include "bake/write/textures.hpp"
 
 #include <algorithm>
-#include <mutex>
 
 #include "bake/field/error.hpp"
 #include "bake/write/formats/containers.hpp"
@@ -41,7 +40,7 @@ Compressed compress(const Grid<Rgb>& image, GpuFormat format, Layout layout) {
 class TextureWriter {
  public:
   TextureWriter(const Delivery& delivery, const FinishedField& image, const std::string& tag, OutputSet& outputs)
-      : delivery_(delivery), image_(image), tag_(tag), outputs_(outputs) {
+      : delivery_(delivery), image_(image), tag_(tag), outputs_(outputs), flow_(encode_flow(image, delivery.encoding)) {
     const double metres = phase_noise_metres(delivery.material);
     aux_ = delivery.flipbook ? encode_atlas_aux(image, *delivery.flipbook, metres) : encode_aux(image, metres);
   }
@@ -54,25 +53,18 @@ class TextureWriter {
 
   [[nodiscard]] FlowFile write_flow(const std::string& format) const {
     if (is_container(format)) return write_container(format);
-    if (format == "png") return {format, write("flow", format, encode_png(flow_codes()))};
+    if (format == "png") return {format, write("flow", format, encode_png(flow_))};
     if (format == "astc") {
-      Compressed blocks = compress_astc(flow_codes(), delivery_.encoding.layout);
-      const std::string bytes =
-          encode_astc({GpuFormat::kAstc, flow_codes().width(), flow_codes().height(), {std::move(blocks.bytes)}});
+      Compressed blocks = compress_astc(flow_.whole(), delivery_.encoding.layout);
+      const std::string bytes = encode_astc({GpuFormat::kAstc, flow_.width, flow_.height, {std::move(blocks.bytes)}});
       return {.format = format, .flow = write("flow", format, bytes), .compression = "astc", .error = blocks.error};
     }
     const CodeRows rows =
-        format == "tga" ? rows_of(flow_codes()) : pack_channels(image_, aux_, flow_packing(delivery_.encoding));
+        format == "tga" ? rows_of(flow_) : pack_channels(image_, aux_, flow_packing(delivery_.encoding));
     return {format, write(format == "png16" ? "flow16" : "flow", format, encode_rows(rows, format))};
   }
 
  private:
-  /// Made when first needed, so that the aux texture, which takes longest to compress, starts sooner.
-  [[nodiscard]] const Grid<Rgb>& flow_codes() const {
-    std::call_once(flow_encoded_, [this] { flow_ = encode_flow(image_, delivery_.encoding); });
-    return flow_;
-  }
-
   [[nodiscard]] std::string write(std::string_view role, const std::string& format, std::string_view bytes) const {
     std::string name = fmt::format("{}_{}{}{}", delivery_.name, role, tag_, extension_for(format));
     outputs_.write(name, bytes);
@@ -82,16 +74,17 @@ class TextureWriter {
   [[nodiscard]] FlowFile write_container(const std::string& format) const {
     const Layout layout = delivery_.encoding.layout;
     const std::string& compression = delivery_.textures.compression;
+    const Grid<Rgb> codes = flow_.whole();
     // An atlas's mips would mix its frames.
     const auto mips = delivery_.textures.mips && !delivery_.flipbook
-                          ? flow_mips(flow_codes(), layout == Layout::kDirectionSpeed)
+                          ? flow_mips(codes, layout == Layout::kDirectionSpeed)
                           : std::vector<FlowImage>();
     FlowFile file{
         .format = format, .flow = "", .compression = compression, .levels = static_cast<int>(mips.size()) + 1};
-    GpuTexture flow{gpu_format_for(compression), flow_codes().width(), flow_codes().height()};
-    GpuTexture blue{GpuFormat::kBc4, flow_codes().width(), flow_codes().height()};
+    GpuTexture flow{gpu_format_for(compression), flow_.width, flow_.height};
+    GpuTexture blue{GpuFormat::kBc4, flow_.width, flow_.height};
     for (int level = 0; level < file.levels; ++level) {
-      Compressed packed = compress(level == 0 ? flow_codes() : mips[level - 1], flow.format, layout);
+      Compressed packed = compress(level == 0 ? codes : mips[level - 1], flow.format, layout);
       flow.levels.push_back(std::move(packed.bytes));
       blue.levels.push_back(std::move(packed.blue));
       if (level == 0 && flow.format != GpuFormat::kRgba8) file.error = packed.error;
@@ -100,7 +93,7 @@ class TextureWriter {
     file.flow = write("flow", format, encode(flow));
     if (flow.format != GpuFormat::kBc5) return file;
     file.blue = write(blue_role(delivery_.encoding), format, encode(blue));
-    file.whole_blocks = flow_codes().width() % 4 == 0 && flow_codes().height() % 4 == 0;
+    file.whole_blocks = flow_.width % 4 == 0 && flow_.height % 4 == 0;
     return file;
   }
 
@@ -108,9 +101,8 @@ class TextureWriter {
   const FinishedField& image_;
   const std::string& tag_;
   OutputSet& outputs_;
-  mutable std::once_flag flow_encoded_;
-  mutable Grid<Rgb> flow_;
-  Grid<Rgb> aux_;
+  RgbRows flow_;
+  RgbRows aux_;
 };
 
 }  // namespace
@@ -124,7 +116,7 @@ TextureNames write_textures(const Delivery& delivery, const FinishedField& image
   names.packs.resize(choices.packs.size());
   const auto formats = static_cast<int>(names.formats.size());
   parallel_for(1 + formats + static_cast<int>(names.packs.size()), [&](int i) {
-    if (i == 0) {
+    if (i == 0) {  // it takes longest to compress
       names.aux = writer.write_aux();
     } else if (i <= formats) {
       names.formats[i - 1] = writer.write_flow(choices.formats[i - 1]);

@@ -50,10 +50,12 @@ std::string encode_exr(const CodeRows& image) {
   return stream.str();
 }
 
-CodeRows rows_of(const Grid<Rgb>& image) {
-  return {image.width(), image.height(), 3, [&image](int y) {
-            const uint8_t* first = image.row(y)->data();
-            return std::vector<float>(first, first + sizeof(Rgb) * image.width());
+CodeRows rows_of(const RgbRows& image) {
+  return {image.width, image.height, 3, [&image](int y) {
+            std::vector<Rgb> row(image.width);
+            image.write(y, row.data());
+            const auto* first = reinterpret_cast<const uint8_t*>(row.data());
+            return std::vector<float>(first, first + sizeof(Rgb) * row.size());
           }};
 }
 

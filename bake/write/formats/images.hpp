@@ -12,6 +12,6 @@ std::string encode_tga(const CodeRows& image);
 std::string encode_exr(const CodeRows& image);
 
 /// `image` must outlive the result.
-CodeRows rows_of(const Grid<Rgb>& image);
+CodeRows rows_of(const RgbRows& image);
 
 }  // namespace flowbake

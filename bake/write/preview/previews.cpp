@@ -129,8 +129,8 @@ void write_previews(const Delivery& delivery, const Look& look, const TextureNam
   const auto texture = [&](const std::string& name, const auto& encode) {
     return data_address("png", as_written ? outputs.read_back(name) : encode_png(shrunk(encode(), kLargestTexture)));
   };
-  const auto flow = [&] { return encode_flow(delivery.finished, delivery.encoding); };
-  const auto aux = [&] { return encode_aux(delivery.finished, phase_noise_metres(delivery.material)); };
+  const auto flow = [&] { return encode_flow(delivery.finished, delivery.encoding).whole(); };
+  const auto aux = [&] { return encode_aux(delivery.finished, phase_noise_metres(delivery.material)).whole(); };
   const std::vector<std::pair<Json*, std::function<Json()>>> parts{
       {&bake["images"]["still"], [&] { return data_address("jpeg", encode_small_jpeg(still)); }},
       {&bake["images"]["flow"], [&] { return texture(textures.flow, flow); }},
