@@ -3,9 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "bake/field/error.hpp"
 #include "bake/job/value.hpp"
+#include "kernels/parallel.hpp"
 
 namespace flowbake {
 namespace {
@@ -121,12 +123,17 @@ Freshness::Freshness(Job job, const JobInputs& inputs, const Cache& cache, Finge
   for (const fs::path& file : inputs.solve.files) named.emplace(name_from(folder, file), file);
   for (const fs::path& file : inputs.delivery.files) named.emplace(name_from(folder, file), file);
   for (const auto& [name, file] : named) {
-    const Record::File* earlier = find_named(last.inputs, name);
-    const Fingerprint print = fingerprints.of(file, earlier ? earlier->print : Fingerprint{});
-    if (!earlier || earlier->print.stamp != print.stamp) bytes_read_ += print.stamp.size;
-    record_.inputs.push_back({name, print, inputs.solve.files.contains(file)});
+    record_.inputs.push_back({name, {}, inputs.solve.files.contains(file)});
     input_paths_.push_back(file);
   }
+  std::atomic<uint64_t> bytes_read = 0;
+  parallel_for(static_cast<int>(input_paths_.size()), [&](int i) {
+    Record::File& input = record_.inputs[i];
+    const Record::File* earlier = find_named(last.inputs, input.name);
+    input.print = fingerprints.of(input_paths_[i], earlier ? earlier->print : Fingerprint{});
+    if (!earlier || earlier->print.stamp != input.print.stamp) bytes_read += input.print.stamp.size;
+  });
+  bytes_read_ += bytes_read;
 
   reason_ = was_baked ? changes_since(last, record_) : "the cache has no record of it";
   if (reason_.empty()) reason_ = adopt_outputs(last);

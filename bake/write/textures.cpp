@@ -114,16 +114,20 @@ TextureNames write_textures(const Delivery& delivery, const FinishedField& image
   TextureNames names;
   names.formats.resize(choices.formats.size());
   names.packs.resize(choices.packs.size());
-  const auto formats = static_cast<int>(names.formats.size());
-  parallel_for(1 + formats + static_cast<int>(names.packs.size()), [&](int i) {
-    if (i == 0) {  // it takes longest to compress
-      names.aux = writer.write_aux();
-    } else if (i <= formats) {
-      names.formats[i - 1] = writer.write_flow(choices.formats[i - 1]);
+  // Files that are compressed on one thread go side by side. Blocks use all threads by themselves.
+  std::vector<std::function<void()>> streams{[&] { names.aux = writer.write_aux(); }};
+  for (size_t i = 0; i < names.formats.size(); ++i) {
+    const auto write = [&, i] { names.formats[i] = writer.write_flow(choices.formats[i]); };
+    if (is_container(choices.formats[i]) || choices.formats[i] == "astc") {
+      write();
     } else {
-      names.packs[i - formats - 1] = writer.write_pack(choices.packs[i - formats - 1]);
+      streams.emplace_back(write);
     }
-  });
+  }
+  for (size_t i = 0; i < names.packs.size(); ++i) {
+    streams.emplace_back([&, i] { names.packs[i] = writer.write_pack(choices.packs[i]); });
+  }
+  parallel_for(static_cast<int>(streams.size()), [&](int i) { streams[i](); });
   const auto png = std::ranges::find(names.formats, "png", &FlowFile::format);
   const FlowFile& chief = png != names.formats.end() ? *png : names.formats.front();
   names.flow = chief.flow;
