@@ -61,18 +61,18 @@ class Bench:
         self.runs = runs
 
     def in_turn(self, commands: dict[str, Sequence[Word]]) -> list[Run]:
-        """The fastest run of each, since other work only ever adds time. They take turns, forward and then back, so
-        that drift, and the memory that the one before has left ready, serve all alike."""
+        """The median run of each. They take turns, forward and then back, so that drift, and the memory that the one
+        before has left ready, serve all alike."""
         runs: dict[str, list[Run]] = {label: [] for label in commands}
         for turn in range(self.runs):
             for label in list(commands)[::-1 if turn % 2 else 1]:
                 runs[label].append(run_once(*commands[label]))
-        fastest = [min(each, key=lambda run: run.seconds) for each in runs.values()]
-        for label, run in zip(commands, fastest):
+        medians = [sorted(each, key=lambda run: run.seconds)[len(each) // 2] for each in runs.values()]
+        for label, run in zip(commands, medians):
             show(label, run)
             if stages := re.findall(r": time: +([\d.]+) s +(.*)", run.output):
                 print("      " + ", ".join(f"{name} {seconds}" for seconds, name in stages))
-        return fastest
+        return medians
 
     def bake(self, label: str, job: Path, *flags: Word) -> Run:
         return self.in_turn({label: baking(job, *flags)})[0]

@@ -41,10 +41,9 @@ def run(bench: Bench) -> None:
     shutil.rmtree(ROOT, ignore_errors=True)
     jobs = write_jobs(200)
     # Without previews, the work that jobs cannot share counts for most.
-    one, two = (min((bake(jobs, tempfile.mkdtemp(dir=ROOT), "--threads", threads, *NO_PREVIEWS)
-                     for _ in range(bench.runs)), key=lambda run: run.seconds) for threads in (1, 2))
-    show("200 jobs of 256², no previews, one thread", one)
-    show("200 jobs of 256², no previews, two threads", two)
+    flags: list[Word] = [BUILD / "flowbake", "bake", jobs, "--force", "-o", ROOT / "out", "--cache", ROOT / "cache"]
+    one, two = bench.in_turn({f"200 jobs of 256², no previews, {threads} thread(s)":
+                              [*flags, "--quiet", "--threads", threads, *NO_PREVIEWS] for threads in (1, 2)})
     compare("one / two (target: at least 1.7)", one, two)
 
     jobs = write_jobs(1000)

@@ -1,7 +1,7 @@
 """What each format adds to the 4096² bake, against the time to write its two PNGs."""
 import re
 
-from measure import Bench, Run, compare, terrain
+from measure import Bench, Run, baking, compare, terrain
 
 
 def writing(run: Run) -> float:
@@ -10,7 +10,8 @@ def writing(run: Run) -> float:
 
 def run(bench: Bench) -> None:
     for method, formats in (("drainage", ["dds", "png16", "exr", "astc"]), ("slope", ["dds"])):
-        plain = writing(bench.bake(f"{method}, 4096², two PNGs", terrain(4096), "--method", method))
-        for name in formats:
-            both = bench.bake(f"  and {name}", terrain(4096), "--method", method, "--format", "png", "--format", name)
-            compare(f"  added by {name} / the PNGs", Run(writing(both) - plain, 0, ""), Run(plain, 0, ""))
+        bake = baking(terrain(4096), "--method", method, "--format", "png")
+        plain, *others = map(writing, bench.in_turn(
+            {f"{method}, 4096², two PNGs": bake} | {f"  and {name}": [*bake, "--format", name] for name in formats}))
+        for name, both in zip(formats, others):
+            compare(f"added by {name} / the PNGs", Run(both - plain, 0, ""), Run(plain, 0, ""))
