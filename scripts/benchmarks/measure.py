@@ -9,7 +9,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import Mapping, Sequence
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
@@ -60,7 +60,7 @@ class Bench:
     def __init__(self, runs: int) -> None:
         self.runs = runs
 
-    def in_turn(self, commands: dict[str, Sequence[Word]]) -> list[Run]:
+    def in_turn(self, commands: Mapping[str, Sequence[Word]]) -> list[Run]:
         """The median run of each. They take turns, forward and then back, so that drift, and the memory that the one
         before has left ready, serve all alike."""
         runs: dict[str, list[Run]] = {label: [] for label in commands}
