@@ -24,6 +24,14 @@ class Run:
     output: str
     cpu_seconds: float = 0
 
+    @property
+    def stages(self) -> dict[str, float]:
+        """Seconds by stage, over all jobs."""
+        totals: dict[str, float] = {}
+        for seconds, name in re.findall(r": time: +([\d.]+) s +(.*)", self.output):
+            totals[name] = totals.get(name, 0) + float(seconds)
+        return totals
+
 
 def run_once(*command: Word) -> Run:
     with tempfile.TemporaryFile("w+") as log:
@@ -70,8 +78,8 @@ class Bench:
         medians = [sorted(each, key=lambda run: run.seconds)[len(each) // 2] for each in runs.values()]
         for label, run in zip(commands, medians):
             show(label, run)
-            if stages := re.findall(r": time: +([\d.]+) s +(.*)", run.output):
-                print("      " + ", ".join(f"{name} {seconds}" for seconds, name in stages))
+            if run.stages:
+                print("      " + ", ".join(f"{name} {seconds:.3f}" for name, seconds in run.stages.items()))
         return medians
 
     def bake(self, label: str, job: Path, *flags: Word) -> Run:

@@ -2,7 +2,6 @@
 import dataclasses
 import json
 import os
-import re
 from pathlib import Path
 
 from measure import HERE, WORK, Bench, Run, compare, made, run_once, show
@@ -10,8 +9,7 @@ from peers import peer
 
 
 def without_averaging(run: Run) -> Run:
-    averaging = sum(float(seconds) for seconds in re.findall(r"([\d.]+) s +average", run.output))
-    return dataclasses.replace(run, seconds=run.seconds - averaging)
+    return dataclasses.replace(run, seconds=run.seconds - run.stages.get("average", 0))
 
 
 def anuga_at_256() -> Run | None:
