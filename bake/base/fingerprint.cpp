@@ -1,5 +1,6 @@
 #include "bake/base/fingerprint.hpp"
 
+#include "bake/base/any_case.hpp"
 #include "bake/base/error.hpp"
 
 #include <xxhash.h>
@@ -8,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <fstream>
+#include <set>
 
 namespace flowbake {
 namespace {
@@ -18,6 +20,25 @@ bool has_settled(const FileStamp& stamp) {
   const std::chrono::nanoseconds modified(stamp.modified);
   const std::chrono::nanoseconds tick = modified % 1s == 0s ? 2s : 20ms;
   return std::chrono::system_clock::now().time_since_epoch() - modified > tick;
+}
+
+std::string hash_of_names(const std::filesystem::path& folder) {
+  std::set<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (std::string name = to_utf8(entry->path().filename()); !name.starts_with('.')) names.insert(std::move(name));
+  }
+  Hasher hasher;
+  for (const std::string& name : names) hasher.add(name);
+  return hasher.hex();
+}
+
+Fingerprint look_at(const std::filesystem::path& path, const Fingerprint& known) {
+  if (!path.has_filename()) return {hash_of_names(path), {}};
+  if (const std::filesystem::path found = in_any_case(path); found != path) return {to_utf8(found.filename()), {}};
+  if (Fingerprint print = fingerprint_of(path, known); !print.hash.empty()) return print;
+  std::error_code ignored;
+  return {std::filesystem::is_directory(path, ignored) ? "/" : "", {}};
 }
 
 }  // namespace
@@ -71,7 +92,7 @@ Fingerprint Fingerprints::of(const std::filesystem::path& file, const Fingerprin
   std::unique_lock lock(mutex_);
   Slot& slot = slots_[to_utf8(file)];
   lock.unlock();
-  std::call_once(slot.taken, [&] { slot.print = fingerprint_of(file, known); });
+  std::call_once(slot.taken, [&] { slot.print = look_at(file, slot.print.hash.empty() ? known : slot.print); });
   return slot.print;
 }
 

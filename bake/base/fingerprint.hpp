@@ -40,10 +40,17 @@ struct Fingerprint {
 /// Reads the file, unless it has the stamp of `known`.
 Fingerprint fingerprint_of(const std::filesystem::path& file, const Fingerprint& known = {});
 
+/// Files, by their paths in UTF-8.
+using Sightings = std::map<std::string, Fingerprint>;
+
 /// Reads a file that many jobs share only once, so it sees no later change. Any thread may use it.
 class Fingerprints {
  public:
-  Fingerprint of(const std::filesystem::path& file, const Fingerprint& known);
+  /// Where there is no file, the hash tells what is there: a folder, or the name in another letter case. With a slash
+  /// at the end of the path, it is that of the folder's names.
+  Fingerprint of(const std::filesystem::path& file, const Fingerprint& known = {});
+  /// What of() is to take as known, whatever it is told. Before any thread uses this object.
+  void hint(const std::string& file, const Fingerprint& known) { slots_[file].print = known; }
 
  private:
   struct Slot {

@@ -87,6 +87,8 @@ uint64_t FolderClaim::unused_id() {
   return std::uniform_int_distribution<uint64_t>()(random);
 }
 
+bool FolderClaim::is_temporary(const fs::path& file) { return to_utf8(file.filename()).starts_with(kPrefix); }
+
 void FolderClaim::clear_leftovers(const fs::path& folder) {
   const fs::path place = folder.empty() ? "." : folder;
   for (const auto& [stem, files] : temporaries_by_stem(place)) {

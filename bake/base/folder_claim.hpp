@@ -23,6 +23,7 @@ class FolderClaim {
   [[nodiscard]] std::filesystem::path temporary(size_t number) const;
 
   static uint64_t unused_id();
+  static bool is_temporary(const std::filesystem::path& file);
   /// Removes the folder's temporary files that nobody claims.
   static void clear_leftovers(const std::filesystem::path& folder);
   /// While the result lives, abandon_all() waits.

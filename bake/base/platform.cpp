@@ -1,6 +1,7 @@
 #include "bake/base/platform.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/socket.h>
@@ -11,11 +12,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <fstream>
 #include <thread>
 #include <utility>
 
@@ -63,12 +64,12 @@ FileLock::~FileLock() {
   close(descriptor_);
 }
 
-uint64_t machine_memory() {
-  auto bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (uint64_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
+bool flush_to_disk(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool flushed = fsync(descriptor) == 0;
+  close(descriptor);
+  return flushed;
 }
 
 fs::path program_file() {
@@ -109,6 +110,19 @@ void allow_quick_rebinding(uintptr_t socket) {
 
 bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }
 
+size_t write_errors(std::string_view text, int patience_seconds) {
+  size_t written = 0;
+  while (written < text.size()) {
+    pollfd errors{STDERR_FILENO, POLLOUT, 0};
+    if (poll(&errors, 1, patience_seconds * 1000) == 0 && !errors_go_to_terminal()) return written;
+    const ssize_t count =
+        write(STDERR_FILENO, text.data() + written, std::min<size_t>(text.size() - written, PIPE_BUF));
+    if (count < 0 && errno != EINTR && errno != EAGAIN) break;
+    written += std::max<ssize_t>(0, count);
+  }
+  return text.size();
+}
+
 void silence_c_streams() {
 #ifdef __GLIBC__
   // Here the two are variables. C++'s streams, the descriptors and /dev/stdout keep leading where they did.
@@ -123,6 +137,9 @@ void silence_c_streams() {
 #endif
 }
 
-void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
+void survive_failed_writes() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+}
 
 }  // namespace flowbake

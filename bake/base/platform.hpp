@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace flowbake {
 
@@ -39,8 +40,8 @@ class FileLock {
   bool contested_ = false;
 };
 
-/// The bytes of the machine, or of the container if that has fewer.
-uint64_t machine_memory();
+/// Returns once a power cut can no longer take the file's bytes; false if that cannot be had.
+bool flush_to_disk(const std::filesystem::path& file);
 
 /// The running program's file; empty where the system does not say.
 std::filesystem::path program_file();
@@ -57,10 +58,14 @@ void allow_quick_rebinding(uintptr_t socket);
 /// Whether standard error can redraw a line.
 bool errors_go_to_terminal();
 
+/// Writes to standard error until it has taken nothing for that long, or for good to a terminal. Returns the count
+/// written; or all, if the reader has gone.
+size_t write_errors(std::string_view text, int patience_seconds);
+
 /// Sends what C libraries print to stdout and stderr nowhere, on systems that allow it.
 void silence_c_streams();
 
-/// Makes a write past `ulimit -f` fail, as on a full disk, where it would end the process.
-void survive_file_size_limit();
+/// Makes a write past `ulimit -f`, or to a pipe that nobody reads, fail where it would end the process.
+void survive_failed_writes();
 
 }  // namespace flowbake

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "bake/batch/conflicts.hpp"
-#include "bake/batch/freshness.hpp"
-#include "bake/batch/report.hpp"
+#include "bake/batch/worker_pool.hpp"
 
 namespace flowbake {
 
@@ -18,32 +17,23 @@ struct BatchJob {
   std::optional<Job> job;
   std::string error;  // why there is no job
   JobInputs inputs;
+
+  /// Its own, and those that they name.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const { return job ? inputs.all(*job) : std::vector{file}; }
 };
 
-/// Differs once a job has come or gone, or any file that one reads has been written.
+/// Differs once a job has come or gone, or any file that one names has been written.
 std::string state_of(const std::vector<BatchJob>& jobs);
-
-struct BatchRules {
-  bool strict = false;
-  bool force = false;
-  bool keep_every_solve = false;
-  std::optional<Shard> shard;
-  uint64_t most_memory = 0;  // 0 for as much as suits the machine
-  bool dry_run = false;
-  bool explain = false;
-};
 
 /// Any thread may call these.
 struct BatchListener {
-  std::function<Log::Listener(const std::string& name)> log;
-  /// Before a job is baked, or in its place in a dry run.
-  std::function<void(const JobResult& job, const std::string& reason)> stale;
-  /// The stages that the cache lacks, once the job's inputs have been read.
-  std::function<void(const JobResult& job, const std::vector<std::string>& stages)> stages;
+  /// In a dry run, `stale` is called in place of the bake.
+  std::function<JobListener(const JobResult& job)> of;
   std::function<void(const JobResult& job)> done;
 };
 
-/// Bakes those of the jobs that are stale, side by side. One that fails does not stop the others.
+/// Bakes those of the jobs that are stale. One that fails does not stop the others. Only where the batch is one job
+/// with no limits does this process decode an input; else workers do.
 class Batch {
  public:
   /// Takes the jobs of every shard, so that all shards find the same conflicts.
@@ -58,20 +48,18 @@ class Batch {
  private:
   struct Work {
     int index = 0;
-    std::optional<Freshness> freshness{};
     std::string reason{};
+    Sightings known{};
     uint64_t memory = 0;
   };
 
   void run_wave(int wave);
   void examine(Work& work, InputFinder& finder, Fingerprints& fingerprints);
-  [[nodiscard]] std::string reason_to_bake(const Work& work) const;
-  void rehearse(Work& work);
-  void bake(Work& work);
-  std::vector<std::filesystem::path> run_stages(const Work& work, Log& log);
-  void skip(Work& work, JobResult result);
-  void attempt(JobResult& result, int index, const std::function<void()>& step);
-  void conclude(int index, const JobResult& result);
+  void bake(std::vector<Work> works);
+  void rehearse(Work work);
+  void conclude(int index, Outcome outcome);
+  void review_all_leftovers();
+  void clear_temporary_files();
 
   std::vector<BatchJob> jobs_;
   BatchRules rules_;
@@ -82,6 +70,7 @@ class Batch {
   std::vector<JobResult> results_;
   std::mutex mutex_;  // for results_
   std::stop_source closed_;
+  std::optional<WorkerPool> workers_;
   std::atomic<bool> has_wrong_flag_ = false;
 };
 

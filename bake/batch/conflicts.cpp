@@ -69,17 +69,17 @@ void find_replaced_inputs(const std::vector<JobFiles>& jobs, Places& places, std
     const Job* job = jobs[i].job;
     if (!job || clearances[i].is_repeat || !clearances[i].error.empty()) continue;
     const std::string folder = places.of_folder(job->output_dir);
-    std::optional<std::vector<std::string>> planned;  // seldom needed
+    std::optional<PlannedNames> planned;  // seldom needed
     for (auto read = readers.lower_bound(folder + job->name); read != readers.end(); ++read) {
       const auto& [input, reader] = *read;
       if (!input.starts_with(folder + job->name)) break;
-      const std::string_view name = std::string_view(input).substr(folder.size());
+      const std::string name = input.substr(folder.size());
       if (name.size() == job->name.size() || (name[job->name.size()] != '_' && name[job->name.size()] != '.')) continue;
       std::error_code ignored;
       const bool is_ours_to_make = reader != i && (!fs::exists(to_path(input), ignored) ||
                                                    fs::exists(to_path(folder + job->name + ".material.json"), ignored));
-      if (!planned) planned = planned_names(*job);
-      if (!std::ranges::binary_search(*planned, name)) {
+      if (!planned) planned.emplace(*job);
+      if (!planned->holds(name)) {
         clearances[i].guarded.push_back(to_path(input));
       } else if (is_ours_to_make) {
         clearances[reader].after.push_back(i);

@@ -19,21 +19,49 @@ using Status = JobResult::Status;
 constexpr int kVersion = 1;
 constexpr std::array<std::string_view, 3> kStatusNames{"baked", "cached", "failed"};
 
-double to_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+constexpr double kMegabyte = 1 << 20;
+
+double rounded(double number) { return std::round(number * 1e6) / 1e6; }
+
+Json paths_json(const std::vector<std::filesystem::path>& files) {
+  Json list = Json::array();
+  for (const std::filesystem::path& file : files) list.push_back(to_utf8(file));
+  return list;
+}
+
+std::vector<std::filesystem::path> paths_from(const Json& list) {
+  std::vector<std::filesystem::path> files;
+  for (const Json& file : list) files.push_back(to_path(file.get<std::string>()));
+  return files;
+}
+
+Json change_json(const JobResult::Change& change) {
+  return {{"moved", rounded(change.water.moved())},
+          {"dried", rounded(change.water.dried)},
+          {"flooded", rounded(change.water.flooded)},
+          {"redirected", rounded(change.water.redirected)},
+          {"before", change.before},
+          {"after", change.after}};
+}
 
 Json job_json(const JobResult& job) {
   Json stages = Json::object();
-  for (const auto& [name, seconds] : job.stages) stages[name] = to_microseconds(seconds);
-  Json outputs = Json::array();
-  for (const std::filesystem::path& file : job.outputs) outputs.push_back(to_utf8(file));
+  for (const auto& [name, seconds] : job.stages) stages[name] = rounded(seconds);
+  Json leftovers = Json::array();
+  for (const auto& [file, print] : job.leftovers) leftovers.push_back(file);
   return {{"name", job.name},
           {"path", job.path},
           {"status", name_of(job.status)},
-          {"seconds", to_microseconds(job.seconds)},
+          {"seconds", rounded(job.seconds)},
           {"stages", stages},
-          {"outputs", outputs},
+          {"outputs", paths_json(job.outputs)},
           {"warnings", job.warnings},
-          {"error", job.status == Status::kFailed ? Json(job.error) : Json()}};
+          {"error", job.status == Status::kFailed ? Json(job.error) : Json()},
+          {"peak_memory_mb", std::round(static_cast<double>(job.peak_memory) / kMegabyte)},
+          {"cpu_seconds", rounded(job.cpu_seconds)},
+          {"leftovers", leftovers},
+          {"pruned", paths_json(job.pruned)},
+          {"change", job.change ? change_json(*job.change) : Json()}};
 }
 
 JobResult job_from(const Json& json) {
@@ -45,9 +73,18 @@ JobResult job_from(const Json& json) {
   job.status = static_cast<Status>(status - kStatusNames.begin());
   json.at("seconds").get_to(job.seconds);
   for (const auto& stage : json.at("stages").items()) job.stages.emplace_back(stage.key(), stage.value().get<double>());
-  for (const Json& file : json.at("outputs")) job.outputs.push_back(to_path(file.get<std::string>()));
+  job.outputs = paths_from(json.at("outputs"));
   json.at("warnings").get_to(job.warnings);
   if (job.status == Status::kFailed) json.at("error").get_to(job.error);
+  // Older reports lack the rest.
+  job.peak_memory = static_cast<uint64_t>(std::clamp(json.value("peak_memory_mb", 0.0), 0.0, 1e9) * kMegabyte);
+  job.cpu_seconds = json.value("cpu_seconds", 0.0);
+  for (const Json& file : json.value("leftovers", Json::array())) job.leftovers[file.get<std::string>()] = {};
+  job.pruned = paths_from(json.value("pruned", Json::array()));
+  if (const Json change = json.value("change", Json()); !change.is_null()) {
+    job.change = {
+        {change.at("dried"), change.at("flooded"), change.at("redirected")}, change.at("before"), change.at("after")};
+  }
   return job;
 }
 
@@ -62,6 +99,14 @@ JobResult missing_report(const std::string& shard) {
 
 std::string_view name_of(Status status) { return kStatusNames.at(static_cast<size_t>(status)); }
 
+std::vector<std::filesystem::path> JobResult::inputs() const {
+  std::vector<std::filesystem::path> files = named;
+  for (const auto& [file, print] : seen) {
+    if (!print.hash.empty() && stamp_of(to_path(file))) files.push_back(to_path(file));
+  }
+  return files;
+}
+
 int Report::count(Status status) const {
   return static_cast<int>(std::ranges::count(jobs, status, &JobResult::status));
 }
@@ -74,6 +119,8 @@ std::string Report::summary() const {
 std::string report_json(const Report& report) {
   Json json{{"version", kVersion}};
   if (report.shard) json["shard"] = report.shard->text();
+  if (!report.started.empty())
+    json.update({{"started", report.started}, {"folder", report.folder}, {"paths", report.paths}});
   json["jobs"] = Json::array();
   for (const JobResult& job : report.jobs) json["jobs"].push_back(job_json(job));
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -87,6 +134,9 @@ Report read_report(const std::filesystem::path& file) {
     if (json.at("version") != kVersion) fail("its version is not {}", kVersion);
     Report report;
     if (json.contains("shard")) report.shard = parse_shard(json["shard"].get<std::string>());
+    report.started = json.value("started", "");
+    report.folder = json.value("folder", "");
+    report.paths = json.value("paths", std::vector<std::string>());
     for (const Json& job : json.at("jobs")) report.jobs.push_back(job_from(job));
     return report;
   } catch (const std::exception& error) {
@@ -105,6 +155,10 @@ Report merge_reports(const std::vector<Report>& reports) {
     }
   }
   Report merged;
+  for (const Report& report : reports) {
+    if (report.started.empty() || (!merged.started.empty() && merged.started <= report.started)) continue;
+    merged = {{}, {}, report.started, report.folder, report.paths};
+  }
   for (auto& entry : by_path_and_share) merged.jobs.push_back(std::move(entry.second));
   for (const auto& [count, indices] : reported) {
     for (int index = 0; index < count; ++index) {

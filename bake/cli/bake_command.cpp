@@ -1,58 +1,23 @@
-#include <algorithm>
-#include <chrono>
+#include <fmt/chrono.h>
+
+#include <ctime>
 #include <iostream>
 #include <ostream>
 
 #include "bake/base/error.hpp"
+#include "bake/batch/worker.hpp"
 #include "bake/cli/commands.hpp"
 #include "bake/cli/interrupt.hpp"
 #include "bake/cli/narration.hpp"
 #include "bake/cli/targets.hpp"
+#include "bake/cli/watch.hpp"
 #include "kernels/parallel.hpp"
+#include "kernels/thread_limit.hpp"
 
 namespace flowbake {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Keeps a failure of the step with the job. A wrong flag is wrong for every job, so it ends the run.
-void attempt(BatchJob& each, const std::function<void()>& step) {
-  try {
-    step();
-  } catch (const UsageError&) {
-    throw;
-  } catch (const std::exception& error) {
-    each.job.reset();
-    each.error = failure_text(error, to_utf8(each.file));
-  }
-}
-
-std::vector<BatchJob> load_jobs(const Options& options) {
-  std::vector<BatchJob> jobs;
-  std::vector<Target> targets;
-  for (const std::string& path : options.paths) {
-    BatchJob search;
-    search.identity = path;
-    search.file = to_path(path);
-    std::vector<Target> found(1);
-    attempt(search, [&] { found = find_targets(search.file); });
-    targets.insert(targets.end(), found.begin(), found.end());
-    jobs.resize(targets.size(), search);
-  }
-  InputFinder finder;
-  parallel_for(static_cast<int>(jobs.size()), [&](int i) {
-    BatchJob& each = jobs[i];
-    if (!each.error.empty()) return;
-    each.file = targets[i].path;
-    each.identity =
-        to_utf8(targets[i].sub_folder / (each.file.has_filename() ? each.file : each.file.parent_path()).filename());
-    attempt(each, [&] {
-      each.job = load_job(targets[i], options);
-      if (!options.print_job) each.inputs = find_inputs(*each.job, finder);
-    });
-  });
-  return jobs;
-}
 
 int print_jobs(const Options& options, std::ostream& out, std::ostream& err) {
   int status = kDone;
@@ -68,47 +33,37 @@ int print_jobs(const Options& options, std::ostream& out, std::ostream& err) {
   return status;
 }
 
-/// Returns once the state has changed and come to rest, as a file may be saved in several steps. It looks rather than
-/// listens, since a network share tells of no change made by another machine.
-void wait_for_change(const Options& options, const std::string& baked) {
-  constexpr std::chrono::steady_clock::duration kShortestPause = std::chrono::milliseconds(100);
-  constexpr int kPausePerLook = 4;
-  for (std::string earlier = baked;;) {
-    const auto start = std::chrono::steady_clock::now();
-    const std::string now = state_of(load_jobs(options));
-    if (now != baked && now == earlier) return;
-    earlier = now;
-    std::this_thread::sleep_for(std::max(kShortestPause, kPausePerLook * (std::chrono::steady_clock::now() - start)));
-  }
+Cache cache_for(const Options& options) {
+  const fs::path named = options.cache.empty() ? default_cache_folder() : to_path(options.cache);
+  return {options.no_cache ? fs::path() : named, static_cast<uint64_t>(options.cache_megabytes) << 20};
 }
 
-fs::path cache_folder(const Options& options) {
-  if (options.no_cache) return {};
-  return options.cache.empty() ? default_cache_folder() : to_path(options.cache);
+BatchRules rules_for(const Options& options) {
+  return {.strict = options.strict,
+          .force = options.force,
+          .keep_every_solve = options.watch,
+          .shard = options.shard,
+          .most_memory = static_cast<uint64_t>(options.most_megabytes) << 20,
+          .most_seconds = options.most_seconds,
+          .dry_run = options.dry_run,
+          .explain = options.explain,
+          .prune = options.prune,
+          .compare = !(options.report + options.sheet).empty(),
+          .worker_arguments = worker_arguments(options)};
 }
 
 /// One batch, or under --watch one after another.
 class BakeRun {
  public:
   BakeRun(const Options& options, std::ostream& out, std::ostream& err)
-      : options_(options),
-        out_(out),
-        err_(err),
-        rules_{options.strict,
-               options.force,
-               options.watch,
-               options.shard,
-               static_cast<uint64_t>(options.most_megabytes) << 20,
-               options.dry_run,
-               options.explain},
-        cache_(cache_folder(options), static_cast<uint64_t>(options.cache_megabytes) << 20) {}
+      : options_(options), out_(out), err_(err), rules_(rules_for(options)), cache_(cache_for(options)) {}
 
   int run() {
     const InterruptGuard guard([this](int signal) { return interrupt(signal); });
     for (bake_once(); options_.watch; bake_once()) {
       rules_.force = false;
       if (!options_.quiet) err_ << "Watching for changes. Ctrl-C stops.\n" << std::flush;
-      wait_for_change(options_, state_);
+      wait_for_change(options_, state_, report_);
     }
     return status_;
   }
@@ -116,6 +71,7 @@ class BakeRun {
  private:
   void bake_once() {
     std::unique_lock lock(mutex_);
+    started_ = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
     std::vector<BatchJob> jobs = load_jobs(options_);
     if (options_.watch) state_ = state_of(jobs);
     progress_.emplace(err_, &err_ == &std::clog && errors_go_to_terminal());
@@ -131,7 +87,11 @@ class BakeRun {
   void report() {
     reported_ = true;
     progress_->end();
-    const Report report = batch_->close();
+    Report& report = report_ = batch_->close();
+    report.started = started_;
+    std::error_code ignored;
+    report.folder = to_utf8(fs::current_path(ignored));
+    report.paths = options_.paths;
     const int failed = report.count(JobResult::Status::kFailed);
     if (const std::string trouble = cache_.trouble(); !trouble.empty()) err_ << "warning: " << trouble << '\n';
     if (report.jobs.size() != 1 && !options_.quiet && !options_.dry_run) err_ << report.summary() << '\n';
@@ -155,6 +115,8 @@ class BakeRun {
   BatchRules rules_;
   Cache cache_;
   std::string state_;
+  std::string started_;
+  Report report_;
   std::mutex mutex_;  // held while a batch is set up or reported on
   std::optional<Progress> progress_;
   std::optional<Batch> batch_;
@@ -165,10 +127,18 @@ class BakeRun {
 }  // namespace
 
 int bake_command(const Options& options, std::ostream& out, std::ostream& err) {
-  survive_file_size_limit();
+  if (!options.print_job) survive_failed_writes();
+  const int affordable = fit_threads_in_address_space();
   int status = kDone;
-  with_threads(options.threads,
-               [&] { status = options.print_job ? print_jobs(options, out, err) : BakeRun(options, out, err).run(); });
+  with_threads(options.threads, [&] {
+    if (affordable < thread_count()) limit_threads(affordable);
+    if (options.is_worker) {
+      Cache cache = cache_for(options);
+      serve([&](const Order& order) { return load_job({order.file, order.sub_folder}, options); }, rules_for(options),
+            cache, affordable);
+    }
+    status = options.print_job ? print_jobs(options, out, err) : BakeRun(options, out, err).run();
+  });
   return status;
 }
 

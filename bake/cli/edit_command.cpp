@@ -30,7 +30,7 @@ JobFile job_file_for(const fs::path& path, std::ostream& err) {
 }  // namespace
 
 int edit_command(const Options& options, std::ostream& out, std::ostream& err) {
-  survive_file_size_limit();
+  survive_failed_writes();
   JobFile file = job_file_for(to_path(options.paths.front()), err);
   Cache cache(default_cache_folder(), static_cast<uint64_t>(options.cache_megabytes) << 20);
   Baker baker(file.path(), cache);

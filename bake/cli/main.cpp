@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "bake/base/platform.hpp"
+#include "bake/cli/error_log.hpp"
 #include "bake/cli/run.hpp"
 
 int main(int argc, char** argv) {
@@ -9,5 +10,9 @@ int main(int argc, char** argv) {
   std::ostream out(std::cout.rdbuf(nullptr));
   std::cerr.rdbuf(nullptr);
   flowbake::silence_c_streams();
-  return flowbake::run({argv + 1, argv + argc}, out, std::clog);
+  flowbake::ErrorLog log;
+  std::streambuf* const plain = std::clog.rdbuf(&log);
+  const int status = flowbake::run({argv + 1, argv + argc}, out, std::clog);
+  std::clog.rdbuf(plain);
+  return status;
 }

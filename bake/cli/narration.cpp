@@ -52,22 +52,27 @@ void tell_result(const JobResult& job, const Options& options, bool many, Progre
 
 BatchListener narrate(const Options& options, bool many, Progress& progress, std::ostream& out) {
   BatchListener listener;
-  listener.log = [&, watch = Stopwatch()](const std::string& name) {
-    Log::Listener log;
-    log.warning = [&, name](const std::string& text) { progress.say(fmt::format("{}: warning: {}", name, text)); };
-    if (options.quiet) return log;
-    log.note = [&, name](const std::string& text) { progress.say(fmt::format("{}: note: {}", name, text)); };
-    log.progress = [&, name, watch](const std::string& stage, double done) {
+  listener.of = [&, watch = Stopwatch()](const JobResult& job) {
+    JobListener own;
+    own.stale = [&, path = job.path](const std::string& reason) {
+      if (options.dry_run) out << path << '\n' << std::flush;
+      if (options.explain) progress.say(fmt::format("{}: out of date: {}", path, reason));
+    };
+    own.stages = [&, path = job.path](const std::vector<std::string>& stages) {
+      if (options.explain) progress.say(fmt::format("{}: stages to run: {}", path, fmt::join(stages, ", ")));
+    };
+    const std::string& name = job.name;
+    own.log.warning = [&progress, name](const std::string& text) {
+      progress.say(fmt::format("{}: warning: {}", name, text));
+    };
+    if (options.quiet) return own;
+    own.log.note = [&progress, name](const std::string& text) {
+      progress.say(fmt::format("{}: note: {}", name, text));
+    };
+    own.log.progress = [&progress, name, watch](const std::string& stage, double done) {
       progress.update(name, stage, done, watch.seconds());
     };
-    return log;
-  };
-  listener.stale = [&](const JobResult& job, const std::string& reason) {
-    if (options.dry_run) out << job.path << '\n' << std::flush;
-    if (options.explain) progress.say(fmt::format("{}: out of date: {}", job.path, reason));
-  };
-  listener.stages = [&](const JobResult& job, const std::vector<std::string>& stages) {
-    if (options.explain) progress.say(fmt::format("{}: stages to run: {}", job.path, fmt::join(stages, ", ")));
+    return own;
   };
   listener.done = [&, many](const JobResult& job) { tell_result(job, options, many, progress); };
   return listener;

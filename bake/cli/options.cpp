@@ -100,7 +100,14 @@ void add_batch_flags(CLI::App& bake, Options& options) {
   const auto add_megabytes = [&](const std::string& flag, int& megabytes, const std::string& help) {
     bake.add_option(flag, megabytes, help)->check(CLI::Range(1, INT_MAX).description(""))->type_name("MB");
   };
-  add_megabytes("--max-memory", options.most_megabytes, "Run only as many jobs at once as fit in this");
+  add_megabytes("--max-memory", options.most_megabytes, "Keep the whole run within this memory");
+  const auto take_timeout = [&options](double seconds) {
+    if (!(seconds > 0))
+      throw UsageError(fmt::format("--timeout: {} is no time. Write a number of seconds above 0.", seconds));
+    options.most_seconds = seconds;
+  };
+  bake.add_option_function<double>("--timeout", take_timeout, "Fail a job that takes longer")->type_name("SECONDS");
+  bake.add_flag("--prune", options.prune, "Remove unchanged files that a job no longer writes");
   bake.add_flag("--force", options.force, "Solve and bake even what is up to date");
   CLI::Option* dry_run = bake.add_flag("--dry-run", options.dry_run, "List what would be baked; write nothing");
   bake.add_flag("--explain", options.explain, "Say why each job is baked, and which stages run");
@@ -184,8 +191,16 @@ std::string advice_on_extras(CLI::App& app) {
 
 }  // namespace
 
+std::vector<std::string> worker_arguments(const Options& options) {
+  std::vector<std::string> arguments{std::string(kWorkerFlag)};
+  arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
+  return arguments;
+}
+
 Options parse_options(const std::vector<std::string>& args) {
   Options options;
+  options.is_worker = !args.empty() && args.front() == kWorkerFlag;
+  options.arguments = {args.begin() + (options.is_worker ? 1 : 0), args.end()};
   CLI::App app("Bakes flowmaps for water and lava shaders. Try: flowbake bake heightmap.tif", "flowbake");
   app.set_version_flag("--version", "flowbake " FLOWBAKE_VERSION);
   app.require_subcommand(1);
@@ -195,7 +210,7 @@ Options parse_options(const std::vector<std::string>& args) {
     return options;
   }
   try {
-    std::vector<std::string> reversed(args.rbegin(), args.rend());
+    std::vector<std::string> reversed(options.arguments.rbegin(), options.arguments.rend());
     app.parse(reversed);
   } catch (const CLI::CallForVersion& version) {
     options.text = fmt::format("{}\n", version.what());

@@ -14,6 +14,7 @@ enum class Command : uint8_t { kBake, kEdit, kInspect, kCheck, kMerge, kSchema, 
 
 struct Options {
   Command command = Command::kShowText;
+  std::vector<std::string> arguments;
   std::string text;  // the help or the version
   std::vector<std::string> paths;
   std::string output_dir;
@@ -28,11 +29,14 @@ struct Options {
   std::string cache;
   int cache_megabytes = 4096;
   int most_megabytes = 0;
+  double most_seconds = 0;
   int threads = 0;
   int port = 0;
   bool no_open = false;
   bool no_cache = false;
   bool force = false;
+  bool prune = false;
+  bool is_worker = false;
   bool dry_run = false;
   bool explain = false;
   bool watch = false;
@@ -43,6 +47,10 @@ struct Options {
   bool json = false;
   bool markdown = false;
 };
+
+/// Comes before all other arguments, for a worker of a batch.
+inline constexpr std::string_view kWorkerFlag = "--worker";
+std::vector<std::string> worker_arguments(const Options& options);
 
 /// Throws UsageError.
 Options parse_options(const std::vector<std::string>& args);

@@ -24,6 +24,7 @@ void write_whole(const fs::path& file, const std::string& text, const std::vecto
   FolderClaim::clear_leftovers(file.parent_path());
   OutputSet set(file.parent_path(), inputs);
   set.write(to_utf8(file.filename()), text);
+  set.flush();  // no later run mends it
   set.commit();
 }
 
@@ -34,7 +35,7 @@ int write_reports(const Report& report, const Options& options, std::ostream& er
   const auto write = [&](const std::string& file, const std::function<std::string()>& make) {
     if (file.empty()) return;
     std::vector<fs::path> inputs;
-    for (const JobResult& job : report.jobs) inputs.insert(inputs.end(), job.inputs.begin(), job.inputs.end());
+    for (const JobResult& job : report.jobs) std::ranges::move(job.inputs(), std::back_inserter(inputs));
     try {
       with_threads(options.threads, [&] { write_whole(to_path(file), make(), inputs); });
     } catch (const std::exception& error) {
@@ -44,7 +45,7 @@ int write_reports(const Report& report, const Options& options, std::ostream& er
   write(options.report, [&] { return report_json(report); });
   write(options.junit, [&] { return junit_xml(report); });
   write(options.depfile, [&] { return depfile(report, options.depfile_target); });
-  write(options.sheet, [&] { return contact_sheet(report); });
+  write(options.sheet, [&] { return contact_sheet(report, to_path(options.sheet).parent_path()); });
   return status;
 }
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "bake/batch/batch.hpp"
 #include "bake/cli/options.hpp"
-#include "bake/job/job.hpp"
 
 namespace flowbake {
 
@@ -12,14 +12,23 @@ namespace flowbake {
 struct Target {
   std::filesystem::path path;
   std::filesystem::path sub_folder;  // within the folder that was searched
+  std::string error{};               // for a folder that could not be searched
 };
 
-/// The path itself, or for a folder every *.flow.json under it, in order of name.
-std::vector<Target> find_targets(const std::filesystem::path& path);
+struct Search {
+  std::vector<Target> targets;  // in order of name
+  std::vector<std::filesystem::path> folders;
+};
+
+/// Finds every *.flow.json under a folder. Links are followed, and each folder is searched once.
+Search search_folder(const std::filesystem::path& root);
 
 /// Or else it is a bare input.
 bool is_job_file(const std::filesystem::path& path);
 
 Job load_job(const Target& target, const Options& options);
+
+/// All that the command line names. A job that cannot be read has an error; a wrong flag throws UsageError.
+std::vector<BatchJob> load_jobs(const Options& options);
 
 }  // namespace flowbake

@@ -57,13 +57,24 @@ BatchJob Baker::load(const std::string& text) const {
 std::string Baker::inputs_state() {
   std::unique_lock lock(latest_);
   const std::string text = text_;
+  const Sightings seen = seen_;
   lock.unlock();
-  return state_of_inputs(load(text));
+  Fingerprints now;
+  return state_of_inputs(load(text)) + hash_of(seen_again(seen, now));
 }
 
 Json Baker::show(const BatchJob& loaded, bool whole, std::string_view held, Log& log) {
-  const Freshness freshness(*loaded.job, loaded.inputs, cache_, *fingerprints_);
-  StageStore store = freshness.stage_store(loaded.inputs, cache_);
+  Fingerprints fingerprints;
+  for (const auto& [file, print] : known_) fingerprints.hint(file, print);
+  const Freshness freshness(*loaded.job, loaded.inputs, cache_, fingerprints);
+  known_ = freshness.inputs();
+  const std::unique_ptr<Witness> witness = freshness.witness(loaded.inputs.whole);
+  const auto keep_sightings = [this](const Witness* ended) {
+    const std::scoped_lock lock(latest_);
+    for (const auto& [file, print] : ended->seen()) seen_[file] = known_[file] = print;
+  };
+  const std::unique_ptr<const Witness, decltype(keep_sightings)> also_on_failure(witness.get(), keep_sightings);
+  StageStore store = freshness.stage_store(loaded.inputs, *witness, cache_);
   store.keep_all = true;
   Json shown;
   const auto describe = [&](const Preview& preview, const Site& site) {
@@ -72,7 +83,9 @@ Json Baker::show(const BatchJob& loaded, bool whole, std::string_view held, Log&
     if (site.terrain) shown["usual_rain"] = usual_rain(*site.terrain);
     if (whole) shown["rivers"] = encode_rivers({site.network, preview.finished.field.canvas.space});
   };
-  flowbake::bake(for_viewing(*loaded.job, whole), std::move(store), {.show = describe}, log, [](const auto&) {});
+  witness->during([&] {
+    flowbake::bake(for_viewing(*loaded.job, whole), std::move(store), {.show = describe}, log, [](const auto&) {});
+  });
   return shown;
 }
 
@@ -87,8 +100,11 @@ Json Baker::view(const std::string& text, bool whole, std::string_view held) {
   const std::scoped_lock turn(baking_);
   const BatchJob loaded = load(text);
   const std::string state = state_of_inputs(loaded);
-  if (std::exchange(fingerprinted_state_, state) != state) fingerprints_ = std::make_unique<Fingerprints>();
-  Json answer{{"inputs", state}, {"error", loaded.error}};
+  lock.lock();
+  Fingerprints now;
+  seen_ = seen_again(std::move(seen_), now);
+  lock.unlock();
+  Json answer{{"error", loaded.error}};
   try {
     log.stage("read");
     if (loaded.job) {
@@ -101,6 +117,7 @@ Json Baker::view(const std::string& text, bool whole, std::string_view held) {
     answer.erase("bake");
     answer["error"] = failure_text(error, to_utf8(file_));
   }
+  answer["inputs"] = state + hash_of(seen_);
   answer["warnings"] = log.warnings();
   answer["notes"] = log.notes();
   answer["seconds"] = log.stage_seconds();
@@ -110,7 +127,7 @@ Json Baker::view(const std::string& text, bool whole, std::string_view held) {
 Json Baker::bake(const std::string& text) {
   const std::scoped_lock turn(baking_);
   const auto ignore = [](const auto&...) {};
-  Batch batch({load(text)}, {}, cache_, {[](const std::string&) { return Log::Listener{}; }, ignore, ignore, ignore});
+  Batch batch({load(text)}, {}, cache_, {[&](const JobResult&) { return JobListener{{}, ignore, ignore}; }, ignore});
   batch.run();
   const JobResult result = batch.close().jobs.front();
   std::vector<std::string> outputs(result.outputs.size());

@@ -27,12 +27,12 @@ class Baker {
 
   std::filesystem::path file_;
   Cache& cache_;
-  std::mutex latest_;  // for the next two
+  std::mutex latest_;  // for the next three
   std::string text_;
+  Sightings seen_;
   std::stop_source stop_;
   std::mutex baking_;  // for the rest
-  std::string fingerprinted_state_;
-  std::unique_ptr<Fingerprints> fingerprints_;
+  Sightings known_;
 };
 
 }  // namespace flowbake

@@ -64,6 +64,7 @@ std::optional<std::string> JobFile::save(const Draft& draft) {
   }
   OutputSet replacement(file.parent_path(), {});
   replacement.write(to_utf8(file.filename()), draft.text);
+  replacement.flush();  // unlike an output, it cannot be made again
   replacement.commit();
   if (!found.empty()) fs::permissions(file, rights, ignored);
   std::string version = hash_of(draft.text);

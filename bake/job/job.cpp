@@ -5,6 +5,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/base/limits.hpp"
+#include "bake/base/wording.hpp"
 #include "bake/job/frame_mark.hpp"
 #include "bake/job/json_text.hpp"
 #include "bake/job/reading.hpp"
@@ -67,7 +68,7 @@ void inherit(Value& job, std::vector<fs::path>& chain) {
 
 std::string name_of(const fs::path& file) {
   const fs::path stem = (file.has_filename() ? file : file.parent_path()).stem();
-  std::string name = to_utf8(stem.extension() == ".flow" ? stem.stem() : stem);
+  std::string name = to_utf8(lower_case(to_utf8(stem.extension())) == ".flow" ? stem.stem() : stem);
   if (std::error_code ignored; name.size() > kLongestName || fs::exists(file, ignored)) return name;
   static const std::regex number("([._ -][xy]?)?(" + frame_mark() + R"(|\{[xy]\}))");  // of a frame or a tile
   name = std::regex_replace(name, number, "");

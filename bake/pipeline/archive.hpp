@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bake/base/error.hpp"
 #include "bake/base/fingerprint.hpp"
 
 namespace flowbake {
@@ -47,6 +48,25 @@ class Archive {
   void item(std::vector<Value>& values) {
     transfer_length(values);
     for (Value& value : values) item(value);
+  }
+
+  template <typename First, typename Second>
+  void item(std::pair<First, Second>& pair) {
+    (*this)(pair.first, pair.second);
+  }
+
+  void item(Sightings& sightings) {
+    std::vector<std::pair<std::string, Fingerprint>> list(sightings.begin(), sightings.end());
+    item(list);
+    if (reading_) sightings = {list.begin(), list.end()};
+  }
+
+  void item(Fingerprint& print) { (*this)(print.hash, print.stamp); }
+
+  void item(std::filesystem::path& path) {
+    std::string text = to_utf8(path);
+    item(text);
+    if (reading_) path = to_path(text);
   }
 
   void item(std::string& text) {

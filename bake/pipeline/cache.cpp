@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kExtension = ".flowbake";
 constexpr int kChecksumBytes = 32;
 // Raise it when the format of records changes. Solves have the build in their keys.
-constexpr std::string_view kFormatVersion = "2";
+constexpr std::string_view kFormatVersion = "3";
 
 /// An entry ends in a checksum of its key and its bytes.
 Hasher start_checksum(const std::string& key) {
@@ -112,7 +112,7 @@ void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
   const std::shared_ptr<FolderClaim> claim = claim_on(shelf);
   const fs::path temporary = claim->temporary(entries_begun_++);
   const std::optional<uint64_t> bytes = write_entry(temporary, key, format);
-  written_ += bytes.value_or(1);
+  Tally tally{bytes.value_or(1)};
   std::error_code error;
   const fs::path file = file_of(shelf, key);
   // A rename over a file makes ext4 flush the new one first. A solve is large, and its checksum guards it.
@@ -120,14 +120,21 @@ void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
   if (bytes) fs::rename(temporary, file, error);
   if (!bytes || error) {
     fs::remove(temporary, error);
-    const std::scoped_lock lock(mutex_);
-    trouble_ = fmt::format(
+    tally.trouble = fmt::format(
         "{}: the cache cannot be written, so the next run will repeat work. Check the free space and your rights "
         "there, or choose another with --cache.",
         to_utf8(folder_));
   }
+  add(tally);
+}
+
+void Cache::add(const Tally& tally) {
   constexpr uint64_t kTrimsPerFill = 8;
-  if (written_ > most_bytes_ / kTrimsPerFill) trim();
+  if (!tally.trouble.empty()) {
+    const std::scoped_lock lock(mutex_);
+    trouble_ = tally.trouble;
+  }
+  if ((written_ += tally.written) > most_bytes_ / kTrimsPerFill) trim();
 }
 
 void Cache::trim() {

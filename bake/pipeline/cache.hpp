@@ -21,6 +21,12 @@ class Cache {
   enum class Shelf : uint8_t { kSolves, kRecords };  // in the order in which they are given up
   using Format = std::function<void(Archive&)>;
 
+  /// What a process has done to the cache.
+  struct Tally {
+    uint64_t written = 0;
+    std::string trouble{};
+  };
+
   /// With no folder, nothing is found or kept.
   Cache(std::filesystem::path folder, uint64_t most_bytes) : folder_(std::move(folder)), most_bytes_(most_bytes) {}
 
@@ -35,6 +41,9 @@ class Cache {
   void trim();
   /// Why an entry could not be written since the last call; empty if all were.
   [[nodiscard]] std::string trouble();
+  /// For a process that leaves trimming and complaining to another, which adds this.
+  [[nodiscard]] Tally hand_over() { return {written_.exchange(0), trouble()}; }
+  void add(const Tally& tally);
 
  private:
   [[nodiscard]] std::filesystem::path folder_of(Shelf shelf) const;

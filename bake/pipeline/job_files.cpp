@@ -1,8 +1,9 @@
 #include "bake/pipeline/job_files.hpp"
 
 #include "bake/base/error.hpp"
-#include "bake/pipeline/layer.hpp"
 #include "bake/pipeline/plan.hpp"
+
+#include <regex>
 
 namespace flowbake {
 
@@ -19,7 +20,7 @@ JobInputs find_inputs(const Job& job, InputFinder& finder) {
     const std::string name = to_utf8(entry.filename());
     std::error_code ignored;
     return name.starts_with('.') || fs::equivalent(entry, job.output_dir, ignored) ||
-           (name.starts_with(job.name) && std::ranges::binary_search(planned_names(job), name));
+           (name.starts_with(job.name) && PlannedNames(job).holds(name));
   };
   JobInputs inputs;
   std::map<fs::path, InputFiles> by_path;
@@ -28,6 +29,7 @@ JobInputs find_inputs(const Job& job, InputFinder& finder) {
       const auto [known, is_new] = by_path.try_emplace(path);
       if (is_new) finder.add(path, is_no_input, known->second);
       found.files.insert(known->second.files.begin(), known->second.files.end());
+      found.folders.insert(known->second.folders.begin(), known->second.folders.end());
       if (found.remote.empty()) found.remote = known->second.remote;
     }
     // canyon.json may be the job of canyon.r16, and not its side file. A job counts by its keys.
@@ -38,12 +40,23 @@ JobInputs find_inputs(const Job& job, InputFinder& finder) {
   return inputs;
 }
 
-std::vector<std::string> planned_names(const Job& job) {
+PlannedNames::PlannedNames(const Job& job) : stem_(job.name) {
+  std::optional<Timeline> timeline;
+  if (job.has_time(SimTime::kSequence)) timeline = Timeline{Timeline::Kind::kSequence, {0}};
+  if (job.has_time(SimTime::kFlipbook)) timeline = Timeline{Timeline::Kind::kFlipbook, {0}};
+  Job unlooped = job;
+  unlooped.output.flipbook.loop = false;
   try {
-    return plan_outputs(job, find_timeline(job)).names();
+    names_ = plan_outputs(unlooped, timeline).names();
   } catch (const Error&) {
-    return {};  // its bake says what is wrong
+    return;  // its bake says what is wrong
   }
+}
+
+bool PlannedNames::holds(const std::string& name) const {
+  static const std::regex frame(R"(_(\d{4,}|-\d{3,})\.)");
+  return name.starts_with(stem_) &&
+         std::ranges::binary_search(names_, stem_ + std::regex_replace(name.substr(stem_.size()), frame, "_0000."));
 }
 
 }  // namespace flowbake

@@ -1,4 +1,4 @@
-// The files that a job reads and writes, known before it runs.
+// The files that a job names and writes, known before it runs.
 #pragma once
 
 #include "bake/job/job.hpp"
@@ -16,7 +16,15 @@ struct JobInputs {
 
 JobInputs find_inputs(const Job& job, InputFinder& finder);
 
-/// The names in the job's plan, sorted. None if it cannot be made yet, as when another job has to bake its frames.
-std::vector<std::string> planned_names(const Job& job);
+/// The names in the job's plan. No input is opened, so any frame number passes.
+class PlannedNames {
+ public:
+  explicit PlannedNames(const Job& job);
+  [[nodiscard]] bool holds(const std::string& name) const;
+
+ private:
+  std::string stem_;
+  std::vector<std::string> names_;
+};
 
 }  // namespace flowbake

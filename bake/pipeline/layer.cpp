@@ -41,9 +41,9 @@ Water copy_of(const Water& water) {
 
 }  // namespace
 
-Layer::Layer(const LayerSpec& spec, std::string source_key, std::optional<Space> space, StageStore& store, Log& log)
-    : spec_(spec), source_key_(std::move(source_key)), space_(std::move(space)), store_(store), log_(log) {
-  Stage read("read " + spec_.digest.name, 1, store_, log_, source_key_, space_);
+Layer::Layer(const LayerSpec& spec, const SourceInputs& inputs, std::optional<Space> space, StageStore& store, Log& log)
+    : spec_(spec), inputs_(inputs), space_(std::move(space)), store_(store), log_(log) {
+  Stage read("read " + spec_.digest.name, 1, store_, inputs_, log_, space_);
   facts_ = read.result(0, [&] {
     source_ = open_layer(spec_, space_ ? &*space_ : nullptr, read.log());
     return source_->facts();
@@ -56,16 +56,20 @@ Source& Layer::source() {
   return *source_;
 }
 
+double Layer::water_level(Point place) {
+  return inputs_.witness->during([&] { return source().water_level(place); });
+}
+
 Ground Layer::ground(const std::optional<Canvas>& canvas) {
-  Stage ground("ground " + spec_.digest.name, 1, store_, log_, source_key_, space_, canvas);
+  Stage ground("ground " + spec_.digest.name, 1, store_, inputs_, log_, space_, canvas);
   return ground.result(0, [&] { return source().ground(canvas); });
 }
 
 void Layer::prepare(const Scene& scene) {
   scene_ = &scene;
   const std::optional<Ground> unused;
-  solve_.emplace("solve " + spec_.digest.name, facts_.timeline ? facts_.timeline->count() : 1, store_, log_,
-                 source_key_, space_, scene.canvas, scene.obstacles, facts_.follows_ground ? scene.ground : unused);
+  solve_.emplace("solve " + spec_.digest.name, facts_.timeline ? facts_.timeline->count() : 1, store_, inputs_, log_,
+                 space_, scene.canvas, scene.obstacles, facts_.follows_ground ? scene.ground : unused);
   if (spec_.mask) mask_ = wrapped_coverage_of(read_shape(*spec_.mask, scene.canvas, log_), scene.canvas);
 }
 
@@ -97,15 +101,6 @@ void Layer::lay_on(Water& below, int frame) {
   const Blend adding = facts_.has_banks || !below.wet.has_tiles() ? Blend::kAdd : Blend::kStir;
   compose(below, still_ ? copy_of(*still_) : solve(frame), *spec_.adds ? adding : Blend::kOver,
           static_cast<float>(*spec_.weight));
-}
-
-std::optional<Timeline> find_timeline(const Job& job) {
-  for (const LayerSpec& layer : job.layers) {
-    const auto* sim = std::get_if<SimSpec>(&layer.source);
-    Log unheard;
-    if (sim && sim->time != SimTime::kMean) return open_layer(layer, nullptr, unheard)->facts().timeline;
-  }
-  return {};
 }
 
 }  // namespace flowbake

@@ -10,12 +10,13 @@ namespace flowbake {
 class Layer {
  public:
   /// The stage `read`. `space` is that of the job's first source that has a place, if that came earlier.
-  Layer(const LayerSpec& spec, std::string source_key, std::optional<Space> space, StageStore& store, Log& log);
+  Layer(const LayerSpec& spec, const SourceInputs& inputs, std::optional<Space> space, StageStore& store, Log& log);
 
   [[nodiscard]] const LayerSpec& spec() const { return spec_; }
   [[nodiscard]] const SourceFacts& facts() const { return facts_; }
   [[nodiscard]] const std::optional<Space>& space() const { return space_; }
-  Source& source();
+  /// NaN where the source does not know it.
+  double water_level(Point place);
 
   /// The stage `ground`, for a source that has any: on a canvas, or else on its own cells.
   Ground ground(const std::optional<Canvas>& canvas);
@@ -30,10 +31,11 @@ class Layer {
   [[nodiscard]] const Network& network() const { return network_; }
 
  private:
+  Source& source();
   Water solve(int frame);
 
   const LayerSpec& spec_;
-  std::string source_key_;
+  const SourceInputs& inputs_;
   std::optional<Space> space_;
   StageStore& store_;
   Log& log_;
@@ -46,8 +48,5 @@ class Layer {
   std::optional<Water> still_;
   Network network_;
 };
-
-/// The frames of the job's sequence or flipbook, found without a solve.
-std::optional<Timeline> find_timeline(const Job& job);
 
 }  // namespace flowbake

@@ -2,6 +2,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/base/limits.hpp"
+#include "bake/base/witness.hpp"
 #include "bake/material/tiles.hpp"
 #include "bake/pipeline/meshes.hpp"
 #include "bake/pipeline/plan.hpp"
@@ -40,8 +41,12 @@ struct Writer {
   }
 };
 
-std::vector<std::filesystem::path> inputs_of(const Job& job) {
+std::vector<std::filesystem::path> inputs_of(const Job& job, const Witness* witness) {
   std::vector<std::filesystem::path> inputs = job.guarded;
+  for (const auto& [file, print] : witness ? witness->seen() : Sightings{}) {
+    if (print.stamp.size > 0 && to_utf8(to_path(file).filename()).starts_with(job.name))
+      inputs.push_back(to_path(file));
+  }
   inputs.push_back(job.path);
   for (const Digest& key : job.keys) inputs.insert(inputs.end(), key.paths.begin(), key.paths.end());
   return inputs;
@@ -200,7 +205,7 @@ std::vector<std::filesystem::path> write_outputs(const Job& job, Frames frames, 
                                                  const Delivery& delivery, Log& log) {
   const OutputSpec& output = job.output;
   const bool strict = delivery.strict;
-  Writer writer{job, log, plan_outputs(job, frames.timeline), {job.output_dir, inputs_of(job)}};
+  Writer writer{job, log, plan_outputs(job, frames.timeline), {job.output_dir, inputs_of(job, delivery.witness)}};
   if (delivery.show) writer.plan.files.clear();
   Preset preset{job.name, find_engine(*output.engine), writer.plan.textures};
   preset.encoding = choose_encoding(preset.engine, output);
@@ -224,6 +229,7 @@ std::vector<std::filesystem::path> write_outputs(const Job& job, Frames frames, 
   }
   FlowField field = frames.solve(frames.count() / 2);
   stop_if_warned(job, strict, log);
+  if (delivery.solved) delivery.solved(field);
   if (!*output.preview) field.ground.reset();
   if (!writer.plan.made_by<FieldWriter>().empty()) log.stage("field");
   writer.write(field);

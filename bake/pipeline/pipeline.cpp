@@ -23,8 +23,7 @@ Layers read_layers(const Job& job, StageStore& store, Log& log) {
   Layers layers;
   std::optional<Space> space;
   for (const LayerSpec& spec : job.layers) {
-    const std::string key = store.cache ? store.source_keys.at(layers.size()) : "";
-    const SourceFacts& facts = layers.emplace_back(spec, key, space, store, log).facts();
+    const SourceFacts& facts = layers.emplace_back(spec, store.sources.at(layers.size()), space, store, log).facts();
     if (!space && facts.has_place) space = facts.extent.space;
   }
   return layers;
@@ -75,7 +74,7 @@ Shape read_obstacles(const Job& job, Layers& layers, const Canvas& canvas, Log& 
   const auto level = [&](Point place) {
     double height = NAN;
     for (auto layer = layers.rbegin(); layer != layers.rend() && std::isnan(height); ++layer) {
-      height = layer->source().water_level(place);
+      height = layer->water_level(place);
     }
     return height;
   };

@@ -14,10 +14,11 @@ struct Summary {
   std::string edition;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  Sightings seen;
 };
 
 Cache::Format format_of(Summary& summary) {
-  return [&summary](Archive& archive) { archive(summary.edition, summary.notes, summary.warnings); };
+  return [&summary](Archive& archive) { archive(summary.edition, summary.notes, summary.warnings, summary.seen); };
 }
 
 }  // namespace
@@ -26,9 +27,19 @@ std::string Stage::key_of(int frame) const { return fmt::format("{}-{}-{}", key_
 
 bool Stage::recall_summary() {
   Summary summary;
-  known_ = store_.cache && !store_.force && store_.cache->read(kShelf, key_, format_of(summary));
-  edition_ = known_ ? summary.edition : store_.edition;
-  if (!known_) return false;
+  edition_ = store_.edition;
+  if (!store_.cache || !store_.cache->read(kShelf, key_, format_of(summary))) return false;
+  const Sightings seen = placed_in(store_.folder, summary.seen);
+  if (hash_of(seen_again(seen, *store_.fingerprints)) != hash_of(seen)) {
+    edition_ = hash_of(edition_ + summary.edition).substr(0, edition_.size());  // the stored frames stay its own
+    return false;
+  }
+  if (store_.force) return false;
+  known_ = true;
+  edition_ = summary.edition;
+  witness_.during([&] {
+    for (const auto& [file, print] : seen) consult(to_path(file));
+  });
   log_.stage("cache");
   for (const std::string& note : summary.notes) log_.note(note);
   for (const std::string& warning : summary.warnings) log_.warn(warning);
@@ -45,7 +56,7 @@ void Stage::fetch(int frame, const Cache::Format& format, const std::function<vo
   store_.cache->write(kShelf, key_of(frame), format);
   const bool is_last = !stored_[frame].exchange(true) && ++stored_count_ == stored_.size();
   if (!is_last || known_ || !store_.inputs_held_still()) return;
-  Summary summary{edition_, log_.notes(), log_.warnings()};
+  Summary summary{edition_, log_.notes(), log_.warnings(), relative_to(store_.folder, witness_.seen())};
   store_.cache->write(kShelf, key_, format_of(summary));
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "bake/read/gdal_files.hpp"
 #include "bake/read/offline.hpp"
 
 namespace flowbake {
@@ -24,6 +25,7 @@ void start_gdal() {
   CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");   // which would go beside the input
   GDALSetCacheMax64(kBlockCacheBytes);
   GDALAllRegister();
+  witness_gdal_files();
   // A VRT could name MEM:::DATAPOINTER=..., which reads any address of this process.
   if (GDALDriver* memory = GetGDALDriverManager()->GetDriverByName("MEM")) memory->pfnOpen = nullptr;
   OSRSetPROJEnableNetwork(0);  // even where the network is allowed: a fetched grid would move the result

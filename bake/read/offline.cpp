@@ -137,6 +137,8 @@ void close_drivers() {
 
 void allow_network() { network_allowed = true; }
 
+bool network_is_allowed() { return network_allowed; }
+
 void check_offline(const std::string& file) {
   if (refusal.empty()) return;
   fail("{}: {}. Use a local copy, or pass --allow-network.", file, std::exchange(refusal, {}));

@@ -8,6 +8,7 @@ namespace flowbake {
 
 /// Lifts the guard for this process. Has no effect once GDAL has been used.
 void allow_network();
+bool network_is_allowed();
 
 /// Throws Error if GDAL, on this thread and since the last GdalScope began, was refused the network.
 void check_offline(const std::string& file);

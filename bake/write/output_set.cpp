@@ -65,6 +65,10 @@ void OutputSet::fail_to_write(const std::string& name, const std::string& cause)
       to_utf8(folder_ / to_path(name)), cause);
 }
 
+void OutputSet::flush() const {
+  for (const Pending& file : pending_) flush_to_disk(file.temporary);
+}
+
 std::vector<fs::path> OutputSet::commit() {
   std::ranges::sort(pending_, {}, &Pending::target);
   std::vector<fs::path> written;

@@ -29,6 +29,8 @@ class OutputSet {
   /// Throws the Error for a file that could not be written.
   [[noreturn]] void fail_to_write(const std::string& name, const std::string& cause) const;
 
+  /// Puts the files on the disk, so that a power cut after commit() leaves each whole.
+  void flush() const;
   /// Returns the files, sorted by name.
   std::vector<std::filesystem::path> commit();
 

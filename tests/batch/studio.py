@@ -65,9 +65,9 @@ class Studio(unittest.TestCase):
         self.said, self.printed = done.stderr, done.stdout
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
 
-    def start(self, *flags: str) -> subprocess.Popen[bytes]:
+    def start(self, *flags: str, path: str = "jobs") -> subprocess.Popen[bytes]:
         with (self.root / "log").open("ab") as log:
-            child = subprocess.Popen([FLOWBAKE, "bake", "jobs", *flags], cwd=self.root, env=self.environment, stderr=log)
+            child = subprocess.Popen([FLOWBAKE, "bake", path, *flags], cwd=self.root, env=self.environment, stderr=log)
         self.addCleanup(child.wait)
         self.addCleanup(child.kill)
         return child

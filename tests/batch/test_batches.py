@@ -1,6 +1,8 @@
 """Many jobs in one run, and what they would do to one another's files."""
 
 import json
+import os
+import shutil
 
 from studio import FLOWBAKE, Studio, contents, curl, ramp, slope
 
@@ -36,6 +38,33 @@ class Batches(Studio):
         for shard in range(7):
             self.start("--shard", f"{shard}/7").wait()
         self.assertEqual(list(self.out.glob("river*")), [])
+
+    def test_linked_folders_are_searched_once_each(self) -> None:
+        self.job("real/a", sources=curl(), canvas={"size": 16})
+        self.job("../away/b", sources=curl(), canvas={"size": 16})
+        for link, target in {"alias": "real", "far": "../away", "farther": "../away", "real/loop": "..", ".#lock": "gone"}.items():
+            (self.root / "jobs" / link).symlink_to(target)
+        self.assertEqual(self.bake("-o", "baked"), {"far/b": "baked", "real/a": "baked"})
+        self.assertTrue((self.root / "baked/far/b_flow.png").exists())
+        (self.root / "jobs/unmounted").symlink_to("nowhere")
+        self.assertEqual(self.bake("-o", "baked", status=1), {"far/b": "cached", "real/a": "cached", "unmounted": "failed"})
+
+    def test_a_folder_that_cannot_be_read_fails_the_run(self) -> None:
+        self.job("a")
+        self.job("closed/b")
+        (self.root / "jobs/closed").chmod(0)
+        self.addCleanup((self.root / "jobs/closed").chmod, 0o700)
+        unprivileged = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+        if unprivileged and not shutil.which("setpriv"):
+            self.skipTest("root reads every folder")
+        self.run_program(*unprivileged, FLOWBAKE, "bake", "jobs", "--report", "report.json", status=1)
+        self.assertEqual(self.report()["a"]["status"], "baked")
+        self.assertIn("closed: cannot be searched for jobs: Permission denied", self.report()["closed"]["error"])
+
+    def test_the_ending_of_a_job_file_may_be_in_capitals(self) -> None:
+        self.job("a").rename(self.root / "jobs/CAP.FLOW.JSON")
+        self.bake()
+        self.assertTrue((self.out / "CAP_flow.png").exists())
 
     def test_a_job_named_twice_is_baked_once(self) -> None:
         self.job("a")

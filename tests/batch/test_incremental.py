@@ -1,9 +1,12 @@
 """What is skipped, what is baked again and why, and the cache of solves."""
 
+import json
 import os
 import shutil
 import signal
 import struct
+import time
+from pathlib import Path
 
 from studio import FLOWBAKE, Studio, contents, curl, ramp, slope, wait_until
 
@@ -73,6 +76,39 @@ class Skipping(Studio):
         self.assert_baked_since("one.asc.aux.xml is gone")
         self.write("tiles/one.txt", "notes")
         self.assertEqual(self.bake(), {"a": "cached"})
+
+    def test_side_files_count_in_any_letter_case_and_under_any_name(self) -> None:
+        (self.root / "Dem.pgm").write_bytes(b"P5 16 8 255\n" + bytes(range(128)))
+        self.job("a", sources=slope("../Dem.pgm"))
+        self.job("b")
+
+        def bounds() -> list[float]:
+            self.assertEqual(self.bake()["a"], "baked")
+            self.assertEqual(self.bake(), {"a": "cached", "b": "cached"})
+            self.assert_as_fresh()
+            return list(json.loads((self.out / "a.material.json").read_text())["bounds"])
+
+        self.assertEqual(bounds(), [0, 0, 16, 8])
+        for cell in (2, 4):
+            side = self.write("dEM.Wld", f"{cell}\n0\n0\n{-cell}\n{cell / 2}\n{-cell / 2}\n")
+            self.assertEqual(bounds(), [0, -8 * cell, 16 * cell, 0])
+        self.bake("--look", "lava")  # from the kept solve, which must pass on what it read
+        self.assertFalse(self.solved())
+        side.unlink()
+        self.assertEqual(self.bake("--look", "lava")["a"], "baked")
+        self.assert_as_fresh("--look", "lava")
+
+    def test_a_side_file_counts_behind_a_link_that_is_turned(self) -> None:
+        for version, nodata in (("v1", 10), ("v2", 9.9)):
+            self.write(f"{version}/dem.asc", ramp())
+            self.write(f"{version}/dem.asc.aux.xml", '<PAMDataset><PAMRasterBand band="1">'
+                       f"<NoDataValue>{nodata}</NoDataValue></PAMRasterBand></PAMDataset>")
+        self.job("a", sources=slope("../current/dem.asc"))
+        (self.root / "current").symlink_to("v1")
+        self.bake()
+        (self.root / "current").unlink()
+        (self.root / "current").symlink_to("v2")
+        self.assert_baked_since("dem.asc.aux.xml changed")
 
     def test_the_side_file_of_raw_heights_counts(self) -> None:
         (self.root / "hill.r16").write_bytes(struct.pack("<128H", *range(128)))
@@ -160,6 +196,20 @@ class Skipping(Studio):
         self.assertEqual(next_round(), {"a": "cached", "b": "baked"})
         self.write("ramp.asc", ramp(0.3))
         self.assertEqual(next_round(), {"a": "baked", "b": "baked"})
+        self.write("ramp.asc.aux.xml", "<PAMDataset/>")
+        self.assertEqual(next_round(), {"a": "baked", "b": "baked"})
+        self.job("new/deep/c", sources=slope("../../../later/ramp.asc"), output={"dir": "../../out/new/deep"})
+        self.assertEqual(next_round()["new/deep/c"], "failed")
+
+        def is_at_rest() -> bool:
+            """It waits for the system's word, and reads nothing meanwhile."""
+            counts = Path(f"/proc/{child.pid}/io").read_text()
+            time.sleep(1)
+            return counts == Path(f"/proc/{child.pid}/io").read_text()
+
+        wait_until(is_at_rest)
+        self.write("later/ramp.asc", ramp())
+        self.assertEqual(next_round()["new/deep/c"], "baked")
         child.send_signal(signal.SIGINT)
         self.assertEqual(child.wait(60), 0)
         self.assert_as_fresh()

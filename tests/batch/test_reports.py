@@ -25,7 +25,8 @@ class Reports(Studio):
         self.assertEqual(json.loads((self.root / "report.json").read_text())["version"], 1)
         report = self.report()
         for job in report.values():
-            self.assertEqual(list(job), ["name", "path", "status", "seconds", "stages", "outputs", "warnings", "error"])
+            self.assertEqual(list(job), ["name", "path", "status", "seconds", "stages", "outputs", "warnings", "error",
+                                         "peak_memory_mb", "cpu_seconds", "leftovers", "pruned", "change"])
             self.assertGreater(job["seconds"], 0)
         self.assertEqual(report["a"]["name"], ODD_NAME)
         self.assertEqual({self.root / file for file in report["a"]["outputs"]}, set(self.out.iterdir()))
@@ -78,6 +79,19 @@ class Reports(Studio):
             later = max(made.stat().st_mtime_ns for made in self.root.rglob("*")) + 1
             os.utime(file, ns=(later, later))
             self.assertEqual([runs(), runs()], [True, False])
+
+    @unittest.skipUnless(shutil.which("make"), "needs make")
+    def test_a_name_that_make_cannot_read_costs_no_other_its_rule(self) -> None:
+        self.write("x;y=z.asc", ramp())
+        self.job("a")
+        self.job("b", name="semi;colon")
+        self.job("c", sources=slope("../x;y=z.asc"))
+        self.bake("--depfile", "jobs.d")
+        self.write("Makefile", "jobs/out/a_flow.png jobs/out/c_flow.png:\n\t@echo bake $@\ninclude jobs.d\n")
+        self.run_program("make", "-s", "jobs/out/a_flow.png", "jobs/out/c_flow.png")
+        self.assertEqual(self.printed, "bake jobs/out/c_flow.png\n")
+        self.run_program("make", "-s", "-W", "jobs/../ramp.asc", "jobs/out/a_flow.png")
+        self.assertEqual(self.printed, "bake jobs/out/a_flow.png\n")
 
     @unittest.skipUnless(shutil.which("ninja"), "needs ninja")
     def test_ninja_follows_the_depfile(self) -> None:

@@ -2,7 +2,10 @@
 #include "tests/support/catch.hpp"
 
 #include <cstdlib>
+#include <iostream>
 
+#include "bake/cli/options.hpp"
+#include "bake/cli/run.hpp"
 #include "tests/support/skip.hpp"
 
 namespace {
@@ -24,6 +27,8 @@ void turn_cache_off() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // A batch starts this program as its workers.
+  if (argc > 1 && argv[1] == flowbake::kWorkerFlag) return flowbake::run({argv + 1, argv + argc}, std::cout, std::clog);
   seed_property_tests();
   turn_cache_off();
   if (Catch::Session().run(argc, argv) != 0) return 1;

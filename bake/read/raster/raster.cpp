@@ -7,6 +7,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/base/limits.hpp"
+#include "bake/base/witness.hpp"
 #include "bake/base/wording.hpp"
 #include "kernels/image/extremes.hpp"
 #include "kernels/parallel.hpp"
@@ -112,7 +113,7 @@ std::string extension_of(const fs::path& path) { return lower_case(to_utf8(path.
 void check_input_file(const fs::path& path, const std::string& place, bool may_be_folder) {
   const std::string name = to_utf8(path);
   std::error_code error;
-  const fs::file_status status = fs::status(path, error);
+  const fs::file_status status = fs::status(consult(path), error);
   if (status.type() == fs::file_type::not_found) {
     fail("{}: the file {} does not exist. Check the path; a relative one starts at the file that states it.", place,
          name);
@@ -131,7 +132,7 @@ RasterReader reader_for(const RasterRequest& request) {
   const RawSpec& raw = request.raw;
   if (raw.size || raw.bits || raw.type || raw.big_endian || raw.south_first) return read_raw_raster;
   std::error_code ignored;
-  const bool has_envi_header = fs::exists(fs::path(request.path).replace_extension(".hdr"), ignored);
+  const bool has_envi_header = fs::exists(consult(fs::path(request.path).replace_extension(".hdr")), ignored);
   return reader == read_raw_raster && has_envi_header ? read_gdal_raster : reader;
 }
 

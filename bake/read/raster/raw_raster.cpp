@@ -7,6 +7,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/base/limits.hpp"
+#include "bake/base/witness.hpp"
 #include "bake/read/raster/raw_samples.hpp"
 #include "kernels/parallel.hpp"
 
@@ -35,7 +36,7 @@ std::vector<uint8_t> read_bytes(const fs::path& path, int64_t start, int64_t cou
 RawLayout sidecar_layout(const fs::path& path, Log& log) {
   const fs::path sidecar = fs::path(path).replace_extension(".json");
   std::error_code error;
-  if (!fs::is_regular_file(sidecar, error) || fs::file_size(sidecar, error) > limits::kJobBytes) return {};
+  if (!fs::is_regular_file(consult(sidecar), error) || fs::file_size(sidecar, error) > limits::kJobBytes) return {};
   const auto json = nlohmann::json::parse(std::ifstream(sidecar), nullptr, false, true);
   if (json.is_discarded()) {
     log.warn(fmt::format("{}: is not valid JSON, so it is not used as the sidecar. Mend it, or set raw.size.",

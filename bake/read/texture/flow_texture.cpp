@@ -1,6 +1,7 @@
 #include "bake/read/texture/flow_texture.hpp"
 
 #include "bake/base/error.hpp"
+#include "bake/base/witness.hpp"
 #include "bake/job/json_text.hpp"
 #include "bake/read/raster/raster.hpp"
 
@@ -17,7 +18,7 @@ fs::path preset_beside(const fs::path& texture) {
     const fs::path preset =
         texture.parent_path() / to_path(stem.substr(0, stem.size() - ending.size()) + ".material.json");
     std::error_code ignored;
-    if (fs::is_regular_file(preset, ignored)) return preset;
+    if (fs::is_regular_file(consult(preset), ignored)) return preset;
   }
   return {};
 }
@@ -67,7 +68,7 @@ Grid<float> rescaled(Grid<float> values, double factor, double offset = 0) {
 Grid<float> read_foam(const Value& preset, const Canvas& canvas, Log& log) {
   const Value& aux = preset["textures"]["aux"];
   std::error_code ignored;
-  if (aux.kind != Value::Kind::kText || !fs::is_regular_file(aux.path(), ignored)) return {};
+  if (aux.kind != Value::Kind::kText || !fs::is_regular_file(consult(aux.path()), ignored)) return {};
   Raster raster = read_raster({aux.path(), aux.place("textures.aux"), {}}, log);
   if (raster.width() != canvas.width || raster.height() != canvas.height) {
     log.note(fmt::format("{}: its size is not the flow texture's, so its foam is left out.", raster.name));

@@ -1,5 +1,6 @@
 // The triangles and edges of a glTF or GLB scene, with its nodes' transforms applied. Images are never opened.
 #include "bake/base/error.hpp"
+#include "bake/base/witness.hpp"
 #include "bake/read/vector/vector_file.hpp"
 
 #ifdef FLOWBAKE_GLTF
@@ -64,7 +65,7 @@ tinygltf::FsCallbacks files_in(std::string& folder) {
   return {[](const std::string& name, void* start) {
             std::error_code ignored;
             return name.starts_with(*static_cast<std::string*>(start)) && !is_image(name) &&
-                   fs::is_regular_file(to_path(name), ignored);
+                   fs::is_regular_file(consult(to_path(name)), ignored);
           },
           [](const std::string& name, void*) { return name; },
           [](Bytes* bytes, std::string*, const std::string& name, void*) { return read_bytes(to_path(name), *bytes); },

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "bake/base/error.hpp"
+#include "bake/base/witness.hpp"
 
 namespace flowbake {
 namespace {
@@ -97,7 +98,7 @@ fs::path blender_config_of(const fs::path& volume) {
 
 std::optional<BlenderDomain> read_blender_domain(const fs::path& config) {
   std::error_code ignored;
-  if (!fs::exists(config, ignored)) return {};
+  if (!fs::exists(consult(config), ignored)) return {};
   const std::optional<Config> read = unzip(config);
   if (!read || !std::isnormal(to_world(*read).determinant())) {
     fail("{}: the file is damaged or cut short. Bake or copy the cache again.", to_utf8(config));

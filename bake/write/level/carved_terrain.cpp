@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "bake/base/error.hpp"
+#include "bake/base/witness.hpp"
 #include "bake/job/json_text.hpp"
 #include "bake/read/raster/placement.hpp"
 #include "bake/read/raster/tile_names.hpp"
@@ -91,7 +92,7 @@ bool states_raw_size(const fs::path& sidecar) {
 
 void add_side_files(const RasterRequest& input, const std::string& stem, OutputFiles& files) {
   const auto copy = [&](const fs::path& side, const std::string& name) {
-    if (std::error_code ignored; !fs::is_regular_file(side, ignored)) return;
+    if (std::error_code ignored; !fs::is_regular_file(consult(side), ignored)) return;
     if (side.extension() == ".json" && !states_raw_size(side)) return;
     files.push_back({name, [side](const CarvedTerrain&) { return read_whole_file(side); }});
   };

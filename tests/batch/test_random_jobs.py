@@ -1,0 +1,51 @@
+"""Whatever the schema allows is baked soundly, or refused in words. FLOWBAKE_SEED draws other jobs."""
+
+import json
+import os
+import re
+import shutil
+
+from random_jobs import Drawer, write_inputs
+from studio import FLOWBAKE, Studio, contents
+
+JOBS = 200
+SEED = int(os.environ.get("FLOWBAKE_SEED", "0"))
+NOT_FINITE = r"(?i)(?<![\w.])-?(nan|inf)\b(?!\()"
+TEXTS = (".json", ".geojson", ".mat", ".prefab", ".tres", ".tscn")
+
+
+class RandomJobs(Studio):
+    def baked(self, *flags: str) -> set[str]:
+        self.bake("--timeout", "60", "--max-memory", "3000", *flags, status=1)
+        for name, job in self.report().items():
+            with self.subTest(name, job=(self.root / f"jobs/{name}.flow.json").read_text()):
+                self.assertNotRegex(job["error"] or "", r"crashed|killed|timed out|out of memory|[^.?]\Z")
+                self.assertNotRegex(" ".join([job["error"] or "", *job["warnings"]]), NOT_FINITE)
+        return {name for name, job in self.report().items() if job["status"] != "failed"}
+
+    def test_no_crash_no_value_that_is_not_finite_and_no_difference_from_the_cache(self) -> None:
+        self.run_program(FLOWBAKE, "schema")
+        for seed in range(SEED * JOBS, (SEED + 1) * JOBS):
+            self.write(f"jobs/j{seed}.flow.json", json.dumps(Drawer(json.loads(self.printed), seed).job()))
+        write_inputs(self.root / "jobs")
+        sound = self.baked()
+        self.assertGreater(len(sound), JOBS / 3)
+        fresh = contents(self.out)
+        warnings = {name: self.report()[name]["warnings"] for name in sound}
+
+        for name in fresh:
+            if name.endswith(TEXTS):
+                with self.subTest(name):
+                    self.assertNotRegex(fresh[name].decode(), NOT_FINITE + r"|[:\[,]\s*null\s*[,\]]" * name.endswith("json"))
+        fields = [str(self.out / name) for name in fresh if "_field" in name]
+        self.run_program("oiiotool", "--no-autopremult", "--stats", *fields)
+        counts = re.findall(r"(?:Nan|Inf)Count: (.*)", self.printed)
+        self.assertEqual(len(counts), 2 * len(fields))
+        self.assertEqual([fields[i // 2] for i, each in enumerate(counts) if set(each.split()) != {"0"}], [])
+
+        shutil.rmtree(self.out)
+        self.assertEqual(self.baked(), sound)
+        self.assertGreater(sum("cache" in self.report()[name]["stages"] for name in sound), len(sound) * 0.9)
+        again = contents(self.out)
+        self.assertEqual([name for name in fresh | again if fresh.get(name) != again.get(name)], [])
+        self.assertEqual({name: self.report()[name]["warnings"] for name in sound}, warnings)
