@@ -39,7 +39,6 @@ set(bake_libraries
   meshoptimizer::meshoptimizer
   nlohmann_json::nlohmann_json
   OpenEXR::OpenEXR
-  OpenVDB::openvdb
   PkgConfig::deflate
   PkgConfig::xxhash
   stb

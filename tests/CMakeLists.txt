@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(flowbake_tests ${test_sources})
-target_link_libraries(flowbake_tests PRIVATE flowbake_bake Catch2::Catch2 rapidcheck)
+target_link_libraries(flowbake_tests PRIVATE flowbake_bake Catch2::Catch2 OpenVDB::openvdb rapidcheck)
 target_compile_definitions(flowbake_tests PRIVATE FLOWBAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(flowbake_tests PRIVATE support/catch.hpp <rapidcheck.h> <filesystem> <fmt/core.h>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

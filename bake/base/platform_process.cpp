@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <dlfcn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #endif
 #ifdef __GLIBC__
@@ -24,6 +26,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "bake/base/error.hpp"
 #include "bake/base/platform.hpp"
 
 namespace flowbake {
@@ -119,6 +122,19 @@ int fit_threads_in_address_space() {
 #endif
   return static_cast<int>(std::min<uint64_t>(1 + room / kBytesPerThread, INT16_MAX));
 }
+
+#ifdef __linux__
+void* load_function(std::string_view library, const char* name) {
+  const int file = memfd_create(name, MFD_CLOEXEC);
+  const bool is_whole = file >= 0 && write(file, library.data(), library.size()) == std::ssize(library);
+  const std::string cause = is_whole ? "" : std::generic_category().message(errno);
+  void* loaded = is_whole ? dlopen(fmt::format("/proc/self/fd/{}", file).c_str(), RTLD_NOW) : nullptr;
+  close(file);
+  if (void* function = loaded != nullptr ? dlsym(loaded, name) : nullptr) return function;
+  fail("flowbake: a library cannot be loaded: {}. Check that it is installed, and the limits on memory and files.",
+       is_whole ? dlerror() : cause);
+}
+#endif
 
 ChildProcess::ChildProcess(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), kProgramName);

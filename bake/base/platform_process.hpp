@@ -28,6 +28,9 @@ uint64_t out_of_memory_kills();
 /// Returns how many threads can be afforded, which is few under `ulimit -v`. There it also makes each take less.
 int fit_threads_in_address_space();
 
+/// A function of a shared library that is held in memory. Throws Error. Only for Linux.
+void* load_function(std::string_view library, const char* name);
+
 /// Another process of this program, and a line to it. It cannot outlive the thread that started it.
 class ChildProcess {
  public:

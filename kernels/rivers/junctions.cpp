@@ -165,18 +165,41 @@ class Joiner {
     return pass == Pass::kNearAtAnyLevel && station(end).level <= far_level;
   }
 
+  using Cut = std::pair<const Spot, int>;
+
+  // A short piece that ends where it starts.
+  bool is_swallowed(const Cut& from, const Cut& to) {
+    const double metres = metres_between(from.first, to.first);
+    // The ends of a closed loop touch as an overshoot does.
+    const bool is_overshoot = (overshoots_.contains(from.first) || overshoots_.contains(to.first)) &&
+                              metres < metres_[from.first.line].back() / 2;
+    return (metres < 3 * width(from.first) || is_overshoot) && root(from.second) == root(to.second);
+  }
+
+  // Lines that are hardly longer than wide may all meet in one node. The longest piece then gets an end of its own.
+  void rescue_swallowed_rivers() {
+    std::map<int, std::pair<double, Cut*>> longest;
+    for (auto from = cuts_.begin(), to = std::next(from); to != cuts_.end(); from = to++) {
+      if (to->first.line != from->first.line) continue;
+      const std::pair<double, Cut*> piece{metres_between(from->first, to->first), &*to};
+      for (const int node : {root(from->second), root(to->second)}) {
+        if (!is_swallowed(*from, *to)) longest[node] = {INFINITY, nullptr};
+        if (piece.first > longest[node].first) longest[node] = piece;
+      }
+    }
+    for (const auto& [node, piece] : longest) {
+      if (piece.second != nullptr) piece.second->second = merged_.emplace_back(static_cast<int>(merged_.size()));
+    }
+  }
+
   Network cut() {
+    rescue_swallowed_rivers();
     Network network;
     std::map<int, int> numbers;
     const auto number = [&](int node) { return numbers.emplace(root(node), numbers.size()).first->second; };
     for (auto from = cuts_.begin(), to = std::next(from); to != cuts_.end(); from = to++) {
       const int line = from->first.line;
-      if (to->first.line != line) continue;
-      const bool is_stub = metres_between(from->first, to->first) < 3 * width(from->first);
-      // The ends of a closed loop touch as an overshoot does.
-      const bool is_overshoot = (overshoots_.contains(from->first) || overshoots_.contains(to->first)) &&
-                                metres_between(from->first, to->first) < metres_[line].back() / 2;
-      if ((is_stub || is_overshoot) && root(from->second) == root(to->second)) continue;
+      if (to->first.line != line || is_swallowed(*from, *to)) continue;
       Link link{line, number(from->second), number(to->second), {station(from->first)}, lines_[line].storey};
       for (auto s = static_cast<int>(from->first.along + 1.3); s < to->first.along - 0.3; ++s) {
         link.course.push_back(lines_[line].course[s]);

@@ -174,6 +174,14 @@ TEST_CASE("a line that doubles back on itself is one river") {
   CHECK_THAT(baked.err, Contains("back along itself"));
 }
 
+TEST_CASE("lines that are hardly longer than wide still make a river") {
+  const Pose pose = any_pose();
+  const double width = GENERATE(12, 20, 300);
+  const Baked baked = bake({pose.line({{0, 10}, {15, 18}, {32, 14}}, width), pose.line({{6, 30}, {15, 18}}, width)});
+  CHECK(pose.at(baked, {15, 18}).wet == 1);
+  CHECK(pose.at(baked, {15, 18}).speed() > 0);
+}
+
 TEST_CASE("two arms with one spring and one mouth do not run in a circle") {
   const Pose pose = any_pose();
   const Baked baked = bake({pose.line({{0, 0}, {150, 40}, {300, 0}}, 10, carrying(6)),

@@ -14,6 +14,7 @@ FILES = {"terrain": ["hills.asc", "hills.r16"], "spline": ["river.csv"], "drawn_
 LEFT_OUT = {"$schema", "name", "extends", "dir", "layer", "where", "crs", "grid", "surface_grid", "u", "v", "raw",
             "properties", "encoding", "components"}
 RARE = {"mesh", "origin", "axes", "scale", "tiles", "frames", "height_range", "nodata", "terrain", "rivers", "height"}
+PATTERN_KEYS = {"uniform": ["velocity"], "vortex": ["center", "radius", "speed"], "curl": ["scale", "speed", "seed"]}
 
 
 def write_inputs(folder: Path) -> None:
@@ -30,6 +31,19 @@ def write_inputs(folder: Path) -> None:
     corners = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
     (folder / "ribbon.obj").write_text("v 2 0 -8\nv 30 0 -8\nv 30 0 -24\nv 2 0 -24\n" + corners)
     (folder / "rock.obj").write_text("v 10 0 -10\nv 20 0 -10\nv 20 0 -20\nv 10 0 -20\n" + corners)
+
+
+def agreeing(keys: Json, owner: str) -> Json:
+    """Mends the commonest breaches of the rules between keys, which the schema does not hold."""
+    idle = [key for own in PATTERN_KEYS.values() for key in own if key not in PATTERN_KEYS.get(keys.get("kind", ""), own)]
+    idle += ["axes", "origin"] * ("path" not in keys) + ["scale"] * ("path" not in keys and owner != "pattern")
+    idle += ["radius", "steer"] * (owner == "edit" and "line" not in keys)
+    kept = {key: value for key, value in keys.items() if key not in idle}
+    if owner == "edit" and not kept.keys() & {"speed", "steer", "swirl", "foam"}:
+        kept["dry"] = True
+    if not 0 <= kept.get("weight", 1) <= 1:
+        kept["blend"] = "add"
+    return kept
 
 
 class Drawer:
@@ -59,10 +73,11 @@ class Drawer:
     def draw_object(self, rule: Json, _key: str, owner: str) -> Json:
         choices = [choice["required"][0] for choice in rule.get("oneOf", [])]
         needed = rule.get("required", []) + self.chance.sample(choices, min(1, len(choices)))
-        share = 0.4 if rule is self.schema else 0.15
+        share = 0.4 if rule is self.schema or owner in ("edit", "pattern") else 0.15
         keys = [key for key in rule["properties"] if key in needed or (owner, key) == ("sim", "path") or
                 key not in LEFT_OUT and key not in choices and self.chance.random() < (0.04 if key in RARE else share)]
-        return {key: "pack" if key == "name" else self.value(rule["properties"][key], key, owner) for key in keys}
+        drawn = {key: "pack" if key == "name" else self.value(rule["properties"][key], key, owner) for key in keys}
+        return agreeing(drawn, owner)
 
     def draw_array(self, rule: Json, key: str, owner: str) -> list[Any]:
         least = rule.get("minItems", 1)

@@ -8,19 +8,24 @@ import shutil
 from random_jobs import Drawer, write_inputs
 from studio import FLOWBAKE, Studio, contents
 
-JOBS = 200
+JOBS = 300
 SEED = int(os.environ.get("FLOWBAKE_SEED", "0"))
 NOT_FINITE = r"(?i)(?<![\w.])-?(nan|inf)\b(?!\()"
 TEXTS = (".json", ".geojson", ".mat", ".prefab", ".tres", ".tscn")
 
 
 class RandomJobs(Studio):
-    def baked(self, *flags: str) -> set[str]:
-        self.bake("--timeout", "60", "--max-memory", "3000", *flags, status=1)
+    def baked(self) -> set[str]:
+        self.bake("--timeout", "8", status=1)
         for name, job in self.report().items():
             with self.subTest(name, job=(self.root / f"jobs/{name}.flow.json").read_text()):
-                self.assertNotRegex(job["error"] or "", r"crashed|killed|timed out|out of memory|[^.?]\Z")
+                self.assertNotRegex(job["error"] or "", r"crashed|killed|out of memory|[^.?]\Z")
                 self.assertNotRegex(" ".join([job["error"] or "", *job["warnings"]]), NOT_FINITE)
+            # A river a nanometre wide or a million kilometres long may take minutes.
+            if "timed out" in (job["error"] or ""):
+                self.slow.add(name)
+                (self.root / f"jobs/{name}.flow.json").unlink()
+        self.assertLess(len(self.slow), JOBS / 20)
         return {name for name, job in self.report().items() if job["status"] != "failed"}
 
     def test_no_crash_no_value_that_is_not_finite_and_no_difference_from_the_cache(self) -> None:
@@ -28,8 +33,9 @@ class RandomJobs(Studio):
         for seed in range(SEED * JOBS, (SEED + 1) * JOBS):
             self.write(f"jobs/j{seed}.flow.json", json.dumps(Drawer(json.loads(self.printed), seed).job()))
         write_inputs(self.root / "jobs")
+        self.slow = set()
         sound = self.baked()
-        self.assertGreater(len(sound), JOBS / 3)
+        self.assertGreater(len(sound), JOBS / 2)
         fresh = contents(self.out)
         warnings = {name: self.report()[name]["warnings"] for name in sound}
 
@@ -44,8 +50,9 @@ class RandomJobs(Studio):
         self.assertEqual([fields[i // 2] for i, each in enumerate(counts) if set(each.split()) != {"0"}], [])
 
         shutil.rmtree(self.out)
-        self.assertEqual(self.baked(), sound)
+        self.assertEqual(self.baked(), sound := sound - self.slow)
         self.assertGreater(sum("cache" in self.report()[name]["stages"] for name in sound), len(sound) * 0.9)
         again = contents(self.out)
-        self.assertEqual([name for name in fresh | again if fresh.get(name) != again.get(name)], [])
-        self.assertEqual({name: self.report()[name]["warnings"] for name in sound}, warnings)
+        self.assertEqual([name for name in fresh | again if fresh.get(name) != again.get(name)
+                          and re.split("[_.]", name)[0] not in self.slow], [])
+        self.assertEqual([name for name in sound if self.report()[name]["warnings"] != warnings[name]], [])

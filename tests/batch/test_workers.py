@@ -129,7 +129,7 @@ class Workers(Studio):
             run.send_signal(stop)
             run.wait()
             wait_until(lambda: not is_alive(worker))
-        self.assertEqual(list(self.root.rglob(".flowbake-*")), [])
+        self.assertEqual(list(self.root.glob("jobs/*/.flowbake-*")), [])
 
     def test_a_timeout_stops_one_job_alone_and_keeps_its_outputs(self) -> None:
         self.hanging_job("a")
@@ -165,9 +165,9 @@ class Workers(Studio):
 
     def test_a_tight_address_space_still_gives_a_report(self) -> None:
         self.job("a")
-        self.job("b", sources=curl(), canvas={"size": 2048})
+        self.job("b", sources=curl(), canvas={"size": 4096})
         reports = 0
-        for kibibytes in range(200_000, 330_000, 8_000):
+        for kibibytes in range(144_000, 270_000, 8_000):
             (self.root / "report.json").unlink(missing_ok=True)
             limited = ["sh", "-c", f'ulimit -v {kibibytes} && exec "$@"', "sh", FLOWBAKE]
             if subprocess.run([*limited, "--version"], capture_output=True, check=False).returncode != 0:

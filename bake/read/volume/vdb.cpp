@@ -320,10 +320,10 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
 
 }  // namespace
 
-std::unique_ptr<VolumeFile> open_vdb(const std::filesystem::path& path) {
+VolumeFile* flowbake_open_vdb(const std::filesystem::path& path) {
   static std::once_flag started;
   std::call_once(started, start_openvdb);
-  return std::make_unique<VdbFile>(path);
+  return new VdbFile(path);
 }
 
 }  // namespace flowbake

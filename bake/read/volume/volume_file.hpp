@@ -39,4 +39,7 @@ class VolumeFile {
 std::unique_ptr<VolumeFile> open_vdb(const std::filesystem::path& path);
 std::unique_ptr<VolumeFile> open_vector_field(const std::filesystem::path& path);
 
+/// For open_vdb(), which owns the result.
+extern "C" VolumeFile* flowbake_open_vdb(const std::filesystem::path& path);
+
 }  // namespace flowbake
