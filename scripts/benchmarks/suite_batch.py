@@ -1,7 +1,9 @@
 """A nightly run in which nothing changed, and small jobs side by side."""
 import json
+import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 from measure import BUILD, WORK, Bench, Run, Word, compare, run_once, show, terrain
@@ -37,14 +39,28 @@ def twice(label: str, jobs: Path, *flags: Word) -> float:
     return 100 * again.seconds / first.seconds
 
 
+def flush_copies(folder: Path) -> Run:
+    copies = Path(shutil.copytree(folder, ROOT / "copies"))
+    start = time.perf_counter()
+    for file in copies.iterdir():
+        with file.open("rb") as stream:
+            os.fsync(stream.fileno())
+    return Run(time.perf_counter() - start, 0, "")
+
+
 def run(bench: Bench) -> None:
     shutil.rmtree(ROOT, ignore_errors=True)
     jobs = write_jobs(200)
     # Without previews, the work that jobs cannot share counts for most.
-    flags: list[Word] = [BUILD / "flowbake", "bake", jobs, "--force", "-o", ROOT / "out", "--cache", ROOT / "cache"]
-    one, two = bench.in_turn({f"200 jobs of 256², no previews, {threads} thread(s)":
-                              [*flags, "--quiet", "--threads", threads, *NO_PREVIEWS] for threads in (1, 2)})
+    flags: list[Word] = ["bake", jobs, "--force", "-o", ROOT / "out", "--cache", ROOT / "cache", "--quiet", *NO_PREVIEWS]
+    commands = {f"200 jobs of 256², no previews, {threads} thread(s)": [BUILD / "flowbake", *flags, "--threads", threads]
+                for threads in (1, 2)}
+    if earlier := os.environ.get("FLOWBAKE_EARLIER"):
+        commands["the same on 2 threads, by FLOWBAKE_EARLIER"] = [earlier, *flags, "--threads", 2]
+    one, two, *before = bench.in_turn(commands)
     compare("one / two", one, two)
+    compare("this build / FLOWBAKE_EARLIER", two, before[0] if before else None)
+    show("flushing their outputs one by one, which no bake does", flush_copies(ROOT / "out"))
 
     jobs = write_jobs(1000)
     share = twice("1,000 jobs of 256²", jobs)

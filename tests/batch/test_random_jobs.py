@@ -11,6 +11,7 @@ from studio import FLOWBAKE, Studio, contents
 JOBS = 300
 SEED = int(os.environ.get("FLOWBAKE_SEED", "0"))
 NOT_FINITE = r"(?i)(?<![\w.])-?(nan|inf)\b(?!\()"
+LOST_NUMBER = r'(?<!"speed": )(?<!"mask": )\bnull\b'  # as JSON has NaN; those two name a channel, or none
 TEXTS = (".json", ".geojson", ".mat", ".prefab", ".tres", ".tscn")
 
 
@@ -39,10 +40,8 @@ class RandomJobs(Studio):
         fresh = contents(self.out)
         warnings = {name: self.report()[name]["warnings"] for name in sound}
 
-        for name in fresh:
-            if name.endswith(TEXTS):
-                with self.subTest(name):
-                    self.assertNotRegex(fresh[name].decode(), NOT_FINITE + r"|[:\[,]\s*null\s*[,\]]" * name.endswith("json"))
+        texts = {name: data.decode() for name, data in fresh.items() if name.endswith(TEXTS)}
+        self.assertEqual([name for name, text in texts.items() if re.search(f"{NOT_FINITE}|{LOST_NUMBER}", text)], [])
         fields = [str(self.out / name) for name in fresh if "_field" in name]
         self.run_program("oiiotool", "--no-autopremult", "--stats", *fields)
         counts = re.findall(r"(?:Nan|Inf)Count: (.*)", self.printed)

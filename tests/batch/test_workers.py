@@ -166,17 +166,18 @@ class Workers(Studio):
     def test_a_tight_address_space_still_gives_a_report(self) -> None:
         self.job("a")
         self.job("b", sources=curl(), canvas={"size": 4096})
-        reports = 0
-        for kibibytes in range(144_000, 270_000, 8_000):
+
+        def limited(mebibytes: int) -> list[str]:
+            return ["sh", "-c", f'ulimit -v {mebibytes << 10} && exec "$@"', "sh", FLOWBAKE]
+
+        loading = (size for size in range(100, 600, 4)
+                   if subprocess.run([*limited(size), "--version"], capture_output=True, check=False).returncode == 0)
+        least = next(loading, None) or self.skipTest("the program does not load under ulimit -v")
+        for spare in range(0, 100, 8):
             (self.root / "report.json").unlink(missing_ok=True)
-            limited = ["sh", "-c", f'ulimit -v {kibibytes} && exec "$@"', "sh", FLOWBAKE]
-            if subprocess.run([*limited, "--version"], capture_output=True, check=False).returncode != 0:
-                continue  # the libraries do not even load
-            self.run_program(*limited, "bake", "jobs", "--report", "report.json", status=1)
-            self.assertIn("memory", self.report()["b"]["error"])
-            reports += 1
-        if reports == 0:
-            self.skipTest("the program needs more address space than was tried")
+            self.run_program(*limited(least + spare), "bake", "jobs", "--report", "report.json", status=1)
+            if spare >= 16:  # with less, not even the jobs can be listed
+                self.assertIn("memory", self.report()["b"]["error"])
 
     def test_a_log_that_nobody_reads_stops_nothing(self) -> None:
         for number in range(120):

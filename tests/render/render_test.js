@@ -7,6 +7,7 @@ import "./preview.js";
 import "./preview_3d.js";
 import "./preview_controls.js";
 import "./preview_firefox.js";
+import "./sheet.js";
 import "./three_export.js";
 import "./three_scene.js";
 
