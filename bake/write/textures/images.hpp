@@ -22,7 +22,7 @@ struct Pixels {
 };
 
 std::string encode_png(Pixels image);
-/// The same file, in half the memory.
+/// The same file, with no whole image in memory.
 std::string encode_large_png(const RgbRows& image);
 std::string encode_tga(Pixels image);
 std::string encode_jpeg(Pixels image);
