@@ -1,7 +1,9 @@
 #include "kernels/terrain/depressions.hpp"
 
 #include <cmath>
+#include <iterator>
 #include <limits>
+#include <memory>
 #include <numbers>
 
 #include "kernels/list_marked.hpp"
@@ -50,7 +52,7 @@ struct Cut {
 
 struct CutSearch {
   const Grid<float>& heights;
-  const Grid<uint32_t>& basins;
+  std::span<const uint32_t> basins;
   const std::vector<float>& levels;
   double breach;
   std::vector<Ray> rays;
@@ -73,7 +75,7 @@ struct CutSearch {
 
   // The shortest cut that leads out of the lake; failing that, to another part of it, which a later cut may drain.
   [[nodiscard]] std::optional<Cut> best_cut(int x, int y) const {
-    const uint32_t basin = basins(x, y);
+    const uint32_t basin = basins[heights.index(x, y)];
     const float foot = heights(x, y);
     const float depth = levels[basin] - foot;
     if (!(depth > kLeastDepthToCut) || std::isinf(depth)) return {};
@@ -113,28 +115,31 @@ struct CutSearch {
 }  // namespace
 
 Grid<float> fill_depressions(const Grid<float>& heights, const Grid<Exit>& exits, Spacing spacing, double breach,
-                             Routes& routes, Grid<uint32_t>& basins) {
+                             Routes& routes) {
+  // The surface's memory holds the basins' numbers until their levels are known.
+  Grid<float> surface(heights.width(), heights.height());
+  const std::span basins(new (surface.data()) uint32_t[surface.size()], surface.size());
   route_downhill(heights, exits, spacing, routes);
   const uint32_t basin_count = label_basins(heights, routes, basins);
-  std::vector<Pass> passes = find_passes(heights, basins);
+  Passes passes = find_passes(heights, basins);
   std::vector<float> levels = spill_levels(basin_count, passes);
 
   const CutSearch search{heights, basins, levels, breach,
                          make_rays(spacing, 1.5 * breach, std::max(heights.width(), heights.height()))};
   const std::vector<Cut> cuts = breach >= spacing.finest() ? search.all_cuts(routes) : std::vector<Cut>{};
-  for (const Cut& cut : cuts) passes.push_back(cut.pass);
+  std::ranges::transform(cuts, std::back_inserter(passes.emplace_back()), &Cut::pass);
   if (!cuts.empty()) levels = spill_levels(basin_count, passes);
 
   std::ranges::replace(levels, std::numeric_limits<float>::infinity(), -std::numeric_limits<float>::infinity());
-  Grid<float> surface(heights.width(), heights.height());
   parallel_blocks(0, heights.size(), [&](size_t begin, size_t end) {
     const std::span ground = heights.cells();
     const std::span filled = surface.cells();
     const std::span route = routes.cells();
-    const std::span basin = basins.cells();
+    const std::span basin = basins;
+    const std::span spill = levels;
     for (size_t i = begin; i < end; ++i) {
-      const float level = levels[basin[i]];
-      filled[i] = std::max(ground[i], level);
+      const float level = spill[basin[i]];
+      std::construct_at(&filled[i], std::max(ground[i], level));
       route[i] = ground[i] <= level ? kStuck : route[i];
     }
   });

@@ -182,15 +182,13 @@ class Drainer {
     const Grid<float>& heights = ground_.heights;
     const Supply supply = supply_of(ground_, exits_, settings_);
     Routes routes(heights.width(), heights.height());
-    Grid<uint32_t> upstream(heights.width(), heights.height());
-    surface_ = fill_depressions(heights, exits_, ground_.spacing, settings_.breach, routes, upstream);
+    surface_ = fill_depressions(heights, exits_, ground_.spacing, settings_.breach, routes);
     settings_.progress(kProgressFilled);
     route_across_flats(surface_, heights, routes);
     for (size_t i = 0; i < supply.inflows.size(); ++i) {
       if (routes[follow_to_end(routes, supply.inflows[i].first)] != kLeaves) return i;
     }
-    if (supply.rain > 0) accumulate(routes, heights, upstream);  // the counts only weigh rain
-    reaches_ = trace_reaches(routes, upstream, supply);
+    reaches_ = trace_reaches(routes, heights, supply);
     return {};
   }
 

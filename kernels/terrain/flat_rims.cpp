@@ -1,5 +1,7 @@
 #include "kernels/terrain/flat_rims.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "kernels/terrain/neighbours.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -51,7 +53,12 @@ void search_rim(const Grid<float>& surface, const Routes& routes, int y, FlatRim
   const auto lanes = static_cast<int>(hn::Lanes(many));
   search_lanes(one, surface, routes, 0, y, rim);
   int x = 1;
-  for (; x + lanes < surface.width(); x += lanes) search_lanes(many, surface, routes, x, y, rim);
+  // Reads are too scattered for the processor to see that they stream.
+  const int coming = std::min(y + 2, surface.height() - 1);
+  for (; x + lanes < surface.width(); x += lanes) {
+    hwy::Prefetch(&surface(x, coming));
+    search_lanes(many, surface, routes, x, y, rim);
+  }
   for (; x < surface.width(); ++x) search_lanes(one, surface, routes, x, y, rim);
 }
 

@@ -3,8 +3,10 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "kernels/list_marked.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/neighbours.hpp"
+#include "kernels/terrain/upstream.hpp"
 
 namespace flowbake {
 namespace {
@@ -14,21 +16,24 @@ constexpr double kShortestStream = 0.5, kLeastStripWidth = 0.8;
 
 class Tracer {
  public:
-  Tracer(const Routes& routes, const Grid<uint32_t>& upstream, const Supply& supply)
-      : routes_(routes), upstream_(upstream), supply_(supply) {
+  Tracer(const Routes& routes, const Grid<float>& heights, const Supply& supply)
+      : routes_(routes), upstream_(routes.width(), routes.height()), supply_(supply) {
     const auto steps = neighbour_steps(routes.width());
     for (auto [cell, discharge] : supply.inflows) {
       for (fed_[cell] += discharge; routes[cell] < kStuck; fed_[cell] += discharge) cell += steps[routes[cell]];
     }
+    if (supply.rain <= 0) return;  // the counts only weigh rain
+    for (const auto& [cell, discharge] : fed_) upstream_.touch(column(cell), row(cell));
+    count_upstream(routes, heights, supply.catchment_cells, upstream_);
   }
 
   [[nodiscard]] double fed(uint32_t cell) const {
     const auto found = fed_.find(cell);
     return found == fed_.end() ? 0 : found->second;
   }
-  [[nodiscard]] double rain(uint32_t cell) const { return supply_.rain * upstream_[cell]; }
+  [[nodiscard]] double rain(uint32_t cell) const { return supply_.rain * upstream(cell); }
   [[nodiscard]] bool is_stream(uint32_t cell) const {
-    return (supply_.rain > 0 && upstream_[cell] >= supply_.catchment_cells) || fed(cell) > 0;
+    return (supply_.rain > 0 && upstream(cell) >= supply_.catchment_cells) || fed(cell) > 0;
   }
 
   // The streams that enter a cell, largest first.
@@ -55,7 +60,7 @@ class Tracer {
   // Smooth hillsides shed threads side by side, each fed by a strip of land that is little wider than itself.
   [[nodiscard]] bool is_hair(uint32_t mouth) const {
     if (fed(mouth) > 0) return false;
-    const double most = upstream_[mouth] / (kLeastStripWidth * std::sqrt(supply_.catchment_cells));
+    const double most = upstream(mouth) / (kLeastStripWidth * std::sqrt(supply_.catchment_cells));
     int length = 0;
     for (std::vector<uint32_t> next = feeders(mouth); !next.empty(); next = feeders(next[0])) {
       if (++length > most) return true;
@@ -108,8 +113,12 @@ class Tracer {
   }
 
  private:
+  [[nodiscard]] int column(uint32_t cell) const { return static_cast<int>(cell % routes_.width()); }
+  [[nodiscard]] int row(uint32_t cell) const { return static_cast<int>(cell / routes_.width()); }
+  [[nodiscard]] uint32_t upstream(uint32_t cell) const { return upstream_(column(cell), row(cell)); }
+
   const Routes& routes_;
-  const Grid<uint32_t>& upstream_;
+  Tiled<uint32_t> upstream_;  // may be 0 where no stream runs
   const Supply& supply_;
   std::unordered_map<uint32_t, double> fed_;  // the inflows' water, in the cells that carry any
 };
@@ -122,12 +131,14 @@ uint32_t follow_to_end(const Routes& routes, uint32_t cell) {
   return cell;
 }
 
-std::vector<Reach> trace_reaches(const Routes& routes, const Grid<uint32_t>& upstream, const Supply& supply) {
-  const Tracer tracer(routes, upstream, supply);
+std::vector<Reach> trace_reaches(const Routes& routes, const Grid<float>& heights, const Supply& supply) {
+  const Tracer tracer(routes, heights, supply);
   std::vector<std::vector<uint32_t>> mouths(routes.height());
   parallel_for(routes.height(), [&](int y) {
-    for (size_t i = routes.index(0, y), end = routes.index(0, y + 1); i < end; ++i) {
-      if (routes[i] == kLeaves && tracer.is_stream(i) && tracer.is_worth_drawing(i)) mouths[y].push_back(i);
+    std::vector<uint32_t> room;
+    const auto first = static_cast<uint32_t>(routes.index(0, y));
+    for (const uint32_t i : list_marked(routes.cells().subspan(first, routes.width()), kLeaves, first, room)) {
+      if (tracer.is_stream(i) && tracer.is_worth_drawing(i)) mouths[y].push_back(i);
     }
   });
   std::vector<Tracer::Start> starts;

@@ -26,6 +26,6 @@ struct Supply {
 uint32_t follow_to_end(const Routes& routes, uint32_t cell);
 
 /// Those that end at a mouth come first, the largest first.
-std::vector<Reach> trace_reaches(const Routes& routes, const Grid<uint32_t>& upstream, const Supply& supply);
+std::vector<Reach> trace_reaches(const Routes& routes, const Grid<float>& heights, const Supply& supply);
 
 }  // namespace flowbake

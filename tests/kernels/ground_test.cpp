@@ -55,9 +55,9 @@ TEST_CASE("routes follow a plane's true slope on average") {
 TEST_CASE("each pit fills to the highest pass on its lowest way out") {
   const Grid<float> heights = trench({50, 1, 8, 2, 5, 3, 4, 0});
   Grid<uint32_t> basins(heights.width(), heights.height());
-  const uint32_t count = label_basins(heights, routes_of(heights), basins);
+  const uint32_t count = label_basins(heights, routes_of(heights), basins.cells());
   REQUIRE(count == 4);
-  std::vector<Pass> passes = find_passes(heights, basins);
+  Passes passes = find_passes(heights, basins.cells());
   const std::vector<float> levels = spill_levels(count, passes);
   CHECK(std::array{levels[basins(1, 1)], levels[basins(3, 1)], levels[basins(5, 1)]} == std::array<float, 3>{8, 5, 4});
 }

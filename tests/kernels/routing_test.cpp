@@ -8,6 +8,7 @@
 #include "kernels/terrain/depressions.hpp"
 #include "kernels/terrain/neighbours.hpp"
 #include "kernels/terrain/reaches.hpp"
+#include "kernels/terrain/upstream.hpp"
 #include "tests/support/planes.hpp"
 #include "tests/support/support.hpp"
 
@@ -22,19 +23,23 @@ struct Routed {
         exits(find_exits(heights, -kInfinity, true)),
         routes(heights.width(), heights.height()),
         upstream(heights.width(), heights.height()),
-        surface(fill_depressions(heights, exits, {}, breach, routes, upstream)) {
+        surface(fill_depressions(heights, exits, {}, breach, routes)) {
     route_across_flats(surface, heights, routes);
-    accumulate(routes, heights, upstream);
+    count_upstream(routes, heights, 0, upstream);
   }
   Grid<float> heights;
   Grid<Exit> exits;
   Routes routes;
-  Grid<uint32_t> upstream;
+  Tiled<uint32_t> upstream;
   Grid<float> surface;
 };
 
+uint32_t count_at(const Tiled<uint32_t>& counts, size_t cell) {
+  return counts(static_cast<int>(cell % counts.width()), static_cast<int>(cell / counts.width()));
+}
+
 Grid<float> random_ground() {
-  Grid<float> heights(*rc::gen::element(3, 17, 40), *rc::gen::element(5, 70));
+  Grid<float> heights(*rc::gen::element(3, 17, 40), *rc::gen::element(5, 70, 129));
   const auto seed = *rc::gen::arbitrary<uint32_t>();
   const float levels = *rc::gen::element(3.0F, 1000.0F);  // few levels make flats
   for (size_t i = 0; i < heights.size(); ++i) heights[i] = std::floor(hash_to_unit(i, 0, seed) * levels);
@@ -72,7 +77,7 @@ TEST_CASE("every cell drains off the terrain, and each on a slope is counted onc
     for (uint32_t i = 0; i < routed.routes.size(); ++i) {
       RC_ASSERT(routed.routes[follow_to_end(routed.routes, i)] == kLeaves);
       RC_ASSERT(routed.surface[i] >= routed.heights[i] || breach > 0);  // a cut lies under the ground
-      if (routed.routes[i] == kLeaves) drained += routed.upstream[i];
+      if (routed.routes[i] == kLeaves) drained += count_at(routed.upstream, i);
       bool slopes = false;
       for_each_neighbour(routed.heights, i,
                          [&](int k, size_t j) { slopes |= k < 4 && routed.heights[j] != routed.heights[i]; });
@@ -80,6 +85,40 @@ TEST_CASE("every cell drains off the terrain, and each on a slope is counted onc
     }
     RC_ASSERT(drained == sloping);
   }));
+}
+
+TEST_CASE("counts across patches are those of following each cell's water, and are kept only where wanted") {
+  const auto [width, height] = GENERATE(table<int, int>({{257, 300}, {384, 129}, {1, 200}}));
+  Grid<float> ground(width, height);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      ground(x, y) = 0.01F * static_cast<float>(std::abs(x - y) - y) + hash_to_unit(x, y, 1);
+    }
+  }
+  const Routed routed(std::move(ground), 0);
+  std::vector<uint32_t> followed(routed.routes.size());
+  const auto steps = neighbour_steps(width);
+  for (size_t start = 0; start < followed.size(); ++start) {
+    size_t i = start;
+    for (++followed[i]; routed.routes[i] < kStuck; ++followed[i]) i += steps[routed.routes[i]];
+  }
+  constexpr uint32_t kLeast = 5000;
+  Tiled<uint32_t> sparse(width, height);
+  sparse.touch(0);
+  count_upstream(routed.routes, routed.heights, kLeast, sparse);
+  std::vector<bool> wanted(sparse.tile_count());
+  const auto tile_of = [&, columns = width](size_t i) {
+    return sparse.tile_at(static_cast<int>(i % columns), static_cast<int>(i / columns));
+  };
+  for (size_t i = 0; i < followed.size(); ++i) {
+    if (i == 0 || followed[i] >= kLeast) wanted[tile_of(i)] = true;
+  }
+  size_t wrong = 0;
+  for (size_t i = 0; i < followed.size(); ++i) {
+    wrong += count_at(routed.upstream, i) != followed[i];
+    wrong += count_at(sparse, i) != (wanted[tile_of(i)] ? followed[i] : 0);
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("a barrier is cut only up to the breach thickness") {
