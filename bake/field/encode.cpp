@@ -1,5 +1,7 @@
 #include "bake/field/encode.hpp"
 
+#include <cstring>
+
 #include "kernels/image/noise.hpp"
 #include "kernels/image/quantise.hpp"
 
@@ -85,14 +87,16 @@ RgbRows encode_body(const FinishedField& finished) {
   constexpr float kLeastCode = 1.0F / 255;  // 0 means that the depth is not known
   const Water& water = finished.field.water;
   const auto write = [&finished, &water](int y, Rgb* row) {
-    std::fill_n(row, water.wet.width(), Rgb{});
+    std::memset(row, 0, sizeof(Rgb) * water.wet.width());
     for_each_stretch(water.wet, y, [&](int t, int offset, int x, int count) {
       if (!water.wet.tile(t)) return;
       const std::array<float, kTileSide> nothing{};
       std::array<float, kTileSide> depth{};
-      for (int i = 0; i < count; ++i) {
-        const float metres = water.depth.view(t)[offset + i] * water.wet.tile(t)[offset + i];
-        depth[i] = metres > 0 ? std::max(metres / (metres + kMiddleDepth), float{kLeastCode}) : 0;
+      const float* deep = water.depth.view(t) + offset;
+      const float* wet = water.wet.view(t) + offset;
+      for (int i = 0; i < kTileSide; ++i) {
+        const float metres = deep[i] * wet[i];
+        depth[i] = std::max(metres / (metres + kMiddleDepth), metres > 0 ? kLeastCode : 0);
       }
       quantise_channels(depth.data(), finished.freshness.view(t) + offset, nothing.data(), 1, count, row[x].data());
     });

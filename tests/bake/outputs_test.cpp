@@ -9,7 +9,9 @@
 
 #include "bake/base/error.hpp"
 #include "bake/material/material.hpp"
+#include "bake/write/preview/page_images.hpp"
 #include "bake/write/textures/images.hpp"
+#include "kernels/image/noise.hpp"
 #include "kernels/parallel.hpp"
 #include "tests/support/support.hpp"
 
@@ -94,14 +96,33 @@ TEST_CASE("land and still water are exactly neutral in both layouts") {
     CHECK_THAT(folder.read("out/river_flow.png"), !Contains(chunk));
 }
 
-TEST_CASE("a PNG that is filtered in place is the same file") {
-  const auto [width, height] = GENERATE(table<int, int>({{1, 1}, {1, 9}, {9, 1}, {67, 130}}));
-  const RgbRows image{width, height, [columns = width](int y, Rgb* row) {
-                        for (int x = 0; x < columns; ++x) {
-                          for (int c = 0; c < 3; ++c) row[x][c] = static_cast<uint8_t>((x + 3) * (y * y + 7) + 50 * c);
-                        }
+TEST_CASE("a PNG holds its pixels, in one strip or several") {
+  const auto [width, height] = GENERATE(table<int, int>({{1, 1}, {1, 9}, {9, 1}, {21, 1}, {67, 130}, {701, 600}}));
+  // Runs of every length, noise, and bytes so unevenly common that their codes must be cut short.
+  const int kind = GENERATE(0, 1, 2);
+  const auto code = [&](int x, int y, int c) {
+    const float chance = hash_to_unit(x, y, c);
+    if (kind == 0) return static_cast<uint8_t>(y * ((3 * x + c) / (y + 1) + 1));
+    return static_cast<uint8_t>(kind == 1 ? 256 * chance : static_cast<float>(y % 2) * -std::log2(chance + 1e-9F));
+  };
+  const RgbRows image{width, height, [&, columns = width](int y, Rgb* row) {
+                        for (int x = 0; x < columns; ++x) row[x] = {code(x, y, 0), code(x, y, 1), code(x, y, 2)};
                       }};
-  CHECK((encode_large_png(image) == encode_png(image.whole())));
+  const std::string file = encode_large_png(image);
+  CHECK((file == encode_png(image.whole())));
+  const Folder folder;
+  const Png png = read_png(folder.write("image.png", file));
+  int wrong = 0;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x)
+      wrong += png.rgb(x, y) != std::array<int, 3>{code(x, y, 0), code(x, y, 1), code(x, y, 2)};
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("base64 is padded to whole groups") {
+  CHECK(std::array{base64(""), base64("f"), base64("fo"), base64("foo"), base64("foob\xFF")} ==
+        std::array<std::string, 5>{"", "Zg==", "Zm8=", "Zm9v", "Zm9vYv8="});
 }
 
 TEST_CASE("flow to the north-east follows the engine's green direction") {

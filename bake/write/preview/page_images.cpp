@@ -1,7 +1,5 @@
 #include "bake/write/preview/page_images.hpp"
 
-#include <cpl_string.h>
-
 #include <algorithm>
 
 #include "bake/write/textures/images.hpp"
@@ -38,10 +36,32 @@ Grid<Rgb> shrunk(Grid<Rgb> image, int longest_side) {
   return factor > 1 ? averaged(image, factor) : std::move(image);
 }
 
+void append_base64(std::string_view bytes, std::string& text) {
+  constexpr std::string_view kLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const size_t first = text.size();
+  const size_t groups = bytes.size() / 3;
+  const size_t left_over = bytes.size() % 3;
+  text.resize(first + 4 * (groups + std::min<size_t>(left_over, 1)));
+  const auto spell = [&](const char* from, size_t count, char* to) {
+    for (const char* end = from + 3 * count; from < end; from += 3) {
+      const auto byte = [&](int i) { return uint32_t{static_cast<uint8_t>(from[i])}; };
+      const uint32_t bits = byte(0) << 16 | byte(1) << 8 | byte(2);
+      for (const int shift : {18, 12, 6, 0}) *to++ = kLetters[bits >> shift & 63];
+    }
+  };
+  parallel_blocks(0, groups,
+                  [&](size_t begin, size_t end) { spell(&bytes[3 * begin], end - begin, &text[first + 4 * begin]); });
+  if (left_over == 0) return;
+  std::array<char, 3> last{};
+  bytes.copy(last.data(), left_over, 3 * groups);
+  spell(last.data(), 1, &text[first + 4 * groups]);
+  std::fill_n(text.rbegin(), 3 - left_over, '=');
+}
+
 std::string base64(std::string_view bytes) {
-  const std::unique_ptr<char, decltype(&VSIFree)> text(
-      CPLBase64Encode(static_cast<int>(bytes.size()), reinterpret_cast<const GByte*>(bytes.data())), VSIFree);
-  return text.get();
+  std::string text;
+  append_base64(bytes, text);
+  return text;
 }
 
 std::string data_address(const std::string& format, std::string_view bytes) {

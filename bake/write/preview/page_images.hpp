@@ -11,6 +11,7 @@ namespace flowbake {
 Grid<Rgb> shrunk(Grid<Rgb> image, int longest_side);
 
 std::string base64(std::string_view bytes);
+void append_base64(std::string_view bytes, std::string& text);
 
 /// The URL that holds an image file, such as a "png".
 std::string data_address(const std::string& format, std::string_view bytes);

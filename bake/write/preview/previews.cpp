@@ -108,10 +108,30 @@ std::string script_safe(const Json& value) {
   return safe.append(text, from);
 }
 
+/// The maps are most of the page, so they go straight into it, and not through a JSON value.
 std::string encode_page(const Preview& preview) {
   constexpr std::string_view kMark = "{{bake}}";
-  std::string page(embedded_files().at("page"));
-  return page.replace(page.find(kMark), kMark.size(), script_safe(describe_bake(preview)));
+  constexpr size_t kMostBytesRoundMap = 64;
+  const std::string_view frame = embedded_files().at("page");
+  const std::string others = script_safe(describe_bake(preview));
+  const std::vector<PageMap> maps = page_maps(preview);
+  std::vector<std::string> pngs(maps.size());
+  parallel_for(static_cast<int>(maps.size()), [&](int i) {
+    pngs[i] = maps[i].file.empty() ? encode_large_png(maps[i].rows) : preview.written->read_back(maps[i].file);
+  });
+  size_t length = frame.size() + others.size();
+  for (const std::string& png : pngs) length += png.size() / 3 * 4 + kMostBytesRoundMap;
+
+  std::string page;
+  page.reserve(length);
+  page.append(frame.substr(0, frame.find(kMark))).append(R"({"maps":)");
+  for (size_t i = 0; i < maps.size(); ++i) {
+    page += fmt::format(R"({}"{}":"{})", i == 0 ? '{' : ',', maps[i].property, data_address("png", ""));
+    append_base64(pngs[i], page);
+    page += '"';
+  }
+  page.append("},").append(others, 1).append(frame.substr(frame.find(kMark) + kMark.size()));
+  return page;
 }
 
 }  // namespace
@@ -149,15 +169,7 @@ Json describe_bake(const Preview& preview) {
 
   Json& site = bake["site"];
   std::vector<std::pair<Json*, std::function<Json()>>> parts;
-  if (preview.written) {
-    for (const PageMap& map : page_maps(preview)) {
-      parts.emplace_back(&bake["maps"][map.property], [&preview, map] {
-        return data_address("png",
-                            map.file.empty() ? encode_large_png(map.rows) : preview.written->read_back(map.file));
-      });
-    }
-    parts.emplace_back(&bake["still"], [&] { return small_jpeg_address(preview.still); });
-  }
+  if (preview.written) parts.emplace_back(&bake["still"], [&] { return small_jpeg_address(preview.still); });
   if (*preview.job.output.preview) {
     parts.emplace_back(&site["water"], [&] { return describe_water(field); });
     parts.emplace_back(&bake["patterns"], describe_patterns);

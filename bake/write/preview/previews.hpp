@@ -30,8 +30,8 @@ struct PageMap {
 
 std::vector<PageMap> page_maps(const Preview& preview);
 
-/// What the live page reads; page/bake.js is the other side. It has the maps only if they were written, and the 3D
-/// view's grids only with `output.preview`.
+/// What the live page reads, but for the maps; page/bake.js is the other side. It has the 3D view's grids only with
+/// `output.preview`.
 nlohmann::json describe_bake(const Preview& preview);
 
 /// The still picture, and the live page that holds all it needs.
