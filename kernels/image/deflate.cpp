@@ -102,6 +102,19 @@ uint16_t* list_tokens(std::span<const uint8_t> bytes, int pixel_bytes, uint16_t*
   return token;
 }
 
+std::array<size_t, kTokens> count_uses(std::span<const uint16_t> tokens) {
+  constexpr size_t kTallies = 4;  // one would wait on itself wherever a token repeats
+  std::array<std::array<uint32_t, kTokens>, kTallies> tallies{};
+  size_t i = 0;
+  for (; i + kTallies <= tokens.size(); i += kTallies) {
+    for (size_t k = 0; k < kTallies; ++k) ++tallies[k][tokens[i + k]];
+  }
+  std::array<size_t, kTokens> uses{};
+  for (const uint16_t token : tokens.subspan(i)) ++uses[token];
+  for (const auto& tally : tallies) std::ranges::transform(uses, tally, uses.begin(), std::plus{});
+  return uses;
+}
+
 // Huffman's, by two queues. Counts are evened out until no code is too long. At least two must be above 0.
 std::vector<uint32_t> code_lengths(const std::vector<size_t>& counts) {
   std::vector<std::pair<size_t, size_t>> leaves;
@@ -180,8 +193,7 @@ void deflate_piece(std::span<const uint8_t> bytes, int pixel_bytes, std::string&
   if (bytes.empty()) return;
   const auto room = std::make_unique_for_overwrite<uint16_t[]>(bytes.size() + 1);
   const std::span tokens(room.get(), list_tokens(bytes, pixel_bytes, room.get()));
-  std::array<size_t, kTokens> uses{};
-  for (const uint16_t token : tokens) ++uses[token];
+  const std::array uses = count_uses(tokens);
   std::vector<size_t> counts(kSymbols);
   for (int token = 0; token < kTokens; ++token) counts[symbol_of_token(token).number] += uses[token];
   std::vector<uint32_t> lengths = code_lengths(counts);

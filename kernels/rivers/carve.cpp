@@ -43,10 +43,10 @@ class Carver {
  public:
   Carver(Grid<float>& heights, Spacing spacing, const Network& network, HeightSteps steps)
       : heights_(heights), ground_{heights, spacing}, cell_(ground_.cell()), network_(network), steps_(steps) {
-    for (const Link& link : network.links) {
-      currents_.emplace_back(link.course);
-      verges_.push_back(verges_of(link.course, currents_.back(), ground_));
-    }
+    for (const Link& link : network.links) currents_.emplace_back(link.course);
+    verges_.resize(network.links.size());
+    parallel_for(static_cast<int>(verges_.size()),
+                 [&](int link) { verges_[link] = verges_of(network.links[link].course, currents_[link], ground_); });
   }
 
   void run() {
@@ -100,10 +100,11 @@ class Carver {
   }
 
   void carve_tile(const Waterside& side) {
-    const int columns = (heights_.width() + kTileSide - 1) / kTileSide;
-    const auto height_at = [&](int i) -> float& {
-      return heights_(side.tile % columns * kTileSide + i % kTileSide, side.tile / columns * kTileSide + i / kTileSide);
-    };
+    const Window area = layout_.window(side.tile);
+    // Read in one go, so that the waits for memory overlap.
+    std::array<float, kTileCells> before;
+    for (int y = 0; y < area.height; ++y)
+      std::copy_n(&heights_(area.x, area.y + y), area.width, &before[y * kTileSide]);
     const double shore = kShoreCells * cell_;
     std::array<float, kTileCells> cut{};
     std::array<float, kTileCells> floor{};
@@ -113,28 +114,28 @@ class Carver {
       const int i = touch.offset;
       const double bank = std::min<double>(side.beyond[i], shore);
       const Work work = touch.link >= 0 ? work_of_river(touch, bank) : work_of_lake(touch, bank);
-      const double excess = height_at(i) - side.level[i] - work.ceiling;
-      cut[i] = std::max(cut[i],
-                        static_cast<float>(excess * work.digging * (1 - smoothstep(shore, work.verge, touch.outside))));
+      const double excess = before[i] - side.level[i] - work.ceiling;
+      const auto within_verge = [&](double out) { return out <= shore ? 1 : 1 - smoothstep(shore, work.verge, out); };
+      cut[i] = std::max(cut[i], static_cast<float>(excess * work.digging * within_verge(touch.outside)));
       // Banks stand only round all the water together, so that none dams a confluence.
       floor[i] += static_cast<float>(touch.weight * work.floor);
-      banking[i] +=
-          static_cast<float>(touch.weight * work.banking * (1 - smoothstep(shore, work.verge, side.beyond[i])));
+      banking[i] += static_cast<float>(touch.weight * work.banking * within_verge(side.beyond[i]));
       kept[i] = std::max(kept[i], static_cast<float>(work.kept));
     }
     const double sea = network_.sea_level.value_or(-HUGE_VAL);
     for (int i = 0; i < kTileCells; ++i) {
-      if (std::isinf(side.beyond[i]) || std::isnan(height_at(i))) continue;
-      float height = height_at(i) - cut[i];
-      if (height_at(i) > sea) height += banking[i] * (1 - kept[i]) * std::max(0.0F, side.level[i] + floor[i] - height);
-      if (steps_.step > 0 && (height != height_at(i) || side.beyond[i] < shore)) {
+      if (std::isinf(side.beyond[i]) || std::isnan(before[i])) continue;
+      float height = before[i] - cut[i];
+      if (before[i] > sea) height += banking[i] * (1 - kept[i]) * std::max(0.0F, side.level[i] + floor[i] - height);
+      if (steps_.step > 0 && (height != before[i] || side.beyond[i] < shore)) {
         height = on_steps(height, side.level[i], steps_);
       }
-      height_at(i) = height;
+      heights_(area.x + i % kTileSide, area.y + i / kTileSide) = height;
     }
   }
 
   Grid<float>& heights_;
+  Plane layout_{heights_.width(), heights_.height()};
   Relief ground_;
   double cell_;
   double least_depth_ = least_bed_depth(kLeastBedCells * cell_);

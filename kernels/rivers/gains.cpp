@@ -1,5 +1,7 @@
 #include "kernels/rivers/gains.hpp"
 
+#include "kernels/in_order.hpp"
+
 namespace flowbake {
 
 std::vector<Gain> gains_of(const Network& network) {
@@ -47,7 +49,15 @@ std::vector<std::pair<int, int>> wet_cells_near(Point at, double radius, const P
   return cells;
 }
 
-void pour(const Gain& gain, const Water& water, const Frame& frame, Plane& inflow) {
+namespace {
+
+struct Portion {
+  int x = 0;
+  int y = 0;
+  float discharge = 0;
+};
+
+std::vector<Portion> portions_of(const Gain& gain, const Water& water, const Frame& frame) {
   constexpr int kWidenings = 4;  // the middle of a river may lie on an island or an obstacle
   constexpr double kLeastTexels = 1.3, kRimSteepness = 3;
   double radius = std::max(gain.radius, kLeastTexels * frame.spacing.coarsest());
@@ -62,9 +72,24 @@ void pour(const Gain& gain, const Water& water, const Frame& frame, Plane& inflo
     double shares = 0;
     for (const auto& [x, y] : cells) shares += share(x, y);
     if (shares == 0) continue;
-    for (const auto& [x, y] : cells) inflow.touch(x, y) += static_cast<float>(gain.discharge * share(x, y) / shares);
-    return;
+    std::vector<Portion> portions;
+    portions.reserve(cells.size());
+    for (const auto& [x, y] : cells)
+      portions.push_back({x, y, static_cast<float>(gain.discharge * share(x, y) / shares)});
+    return portions;
   }
+  return {};
+}
+
+}  // namespace
+
+void pour(std::span<const Gain> gains, const Water& water, const Frame& frame, Plane& inflow) {
+  constexpr int kAtOnce = 256;
+  stream_in_order(
+      static_cast<int>(gains.size()), kAtOnce, kAtOnce, [&](int i) { return portions_of(gains[i], water, frame); },
+      [&](int, const std::vector<Portion>& portions) {
+        for (const auto [x, y, discharge] : portions) inflow.touch(x, y) += discharge;
+      });
 }
 
 }  // namespace flowbake

@@ -18,7 +18,7 @@ std::vector<Gain> gains_of(const Network& network);
 /// The wet cells of the frame within `radius` metres.
 std::vector<std::pair<int, int>> wet_cells_near(Point at, double radius, const Plane& wet, const Frame& frame);
 
-/// Shares a gain among the cells near it, by the water that each holds, in m³/s a cell.
-void pour(const Gain& gain, const Water& water, const Frame& frame, Plane& inflow);
+/// Shares each gain among the cells near it, by the water that each holds, in m³/s a cell.
+void pour(std::span<const Gain> gains, const Water& water, const Frame& frame, Plane& inflow);
 
 }  // namespace flowbake

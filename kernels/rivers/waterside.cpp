@@ -37,8 +37,10 @@ std::vector<std::pair<int, double>> crossings_of(const Lake& lake, const Frame& 
 Tiled<int> number_lakes(const std::vector<Lake>& lakes, const Frame& frame) {
   Tiled<int> numbers(frame.width, frame.height);
   const auto column = [&](double x) { return static_cast<int>(std::clamp<double>(std::ceil(x), 0, frame.width)); };
+  std::vector<std::vector<std::pair<int, double>>> all(lakes.size());
+  parallel_for(static_cast<int>(lakes.size()), [&](int lake) { all[lake] = crossings_of(lakes[lake], frame); });
   for (int lake = 0; lake < std::ssize(lakes); ++lake) {
-    const auto crossings = crossings_of(lakes[lake], frame);
+    const auto& crossings = all[lake];
     for (size_t i = 0; i + 1 < crossings.size(); i += 2) {
       const int end = column(crossings[i + 1].second);
       for (int x = column(crossings[i].second), run = 0; x < end; x += run) {

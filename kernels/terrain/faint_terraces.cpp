@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "kernels/image/noise.hpp"
+#include "kernels/parallel.hpp"
 
 namespace flowbake {
 namespace {
@@ -86,15 +87,13 @@ std::vector<TerraceLevel> levels_spanning(const Grid<float>& heights, double zer
 Terraces find_faint_terraces(const Grid<float>& heights, float sea_level, StoredUnit unit) {
   if (unit.metres == 0 || heights.width() < 2 || heights.height() < 2) return {};
   const std::vector<Sample> samples = sample_uneven_ground(heights, sea_level);
-  double step = 0;
-  int most = 0;
-  for (const double units : {257.0, 256.0, 1.0, 1.0 / 255}) {
-    const double tried = units * std::abs(unit.metres);
-    const int on_treads = samples_on_treads(samples, unit.zero, tried);
-    if (on_treads > most) step = tried;
-    most = std::max(most, on_treads);
-  }
-  if (most == 0) return {};
+  constexpr std::array kUnits{257.0, 256.0, 1.0, 1.0 / 255};  // in a step
+  std::array<int, kUnits.size()> on_treads{};
+  const auto step_of = [&](size_t i) { return kUnits.at(i) * std::abs(unit.metres); };
+  parallel_for(kUnits.size(), [&](int i) { on_treads.at(i) = samples_on_treads(samples, unit.zero, step_of(i)); });
+  const size_t best = std::ranges::max_element(on_treads) - on_treads.begin();
+  if (on_treads.at(best) == 0) return {};
+  const double step = step_of(best);
   std::vector<TerraceLevel> levels = levels_spanning(heights, unit.zero, step);
   if (levels.empty()) return {};
   return {std::move(levels), static_cast<float>(step), kRiserCells, kNear};

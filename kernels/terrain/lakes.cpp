@@ -1,5 +1,6 @@
 #include "kernels/terrain/lakes.hpp"
 
+#include <atomic>
 #include <unordered_map>
 
 #include "kernels/image/outline.hpp"
@@ -24,17 +25,35 @@ constexpr double kPoolWidths = 1.5, kFedPoolWidths = 4;
 constexpr double kShoreEarthworks = 2.5;  // in the depths of the least bed
 constexpr double kDipFreeboard = 0.15;    // a share of its depth
 
-// The cells joined to `start` that `belongs` accepts. Marks them in `seen`.
+// The cells joined to `start` that `belongs` accepts, with `start` first. Marks them in `seen`.
 template <typename Belongs>
 std::vector<uint32_t> flood(const Grid<float>& grid, uint32_t start, std::vector<bool>& seen, const Belongs& belongs) {
-  std::vector<uint32_t> cells{start};
-  seen[start] = true;
-  for (size_t next = 0; next < cells.size(); ++next) {
-    for_each_neighbour(grid, cells[next], [&](int, size_t i) {
-      if (seen[i] || !belongs(i)) return;
-      seen[i] = true;
-      cells.push_back(static_cast<uint32_t>(i));
-    });
+  const auto width = static_cast<uint32_t>(grid.width());
+  std::vector<uint32_t> cells;
+  std::vector<std::pair<uint32_t, uint32_t>> runs;  // along rows, each with the cell at either end
+  const auto take = [&](uint32_t i) {
+    seen[i] = true;
+    cells.push_back(i);
+  };
+  const auto is_open = [&](uint32_t i) { return !seen[i] && belongs(i); };
+  const auto take_run = [&](uint32_t seed) {
+    const uint32_t row = seed - seed % width;
+    uint32_t first = seed;
+    uint32_t last = seed;
+    take(seed);
+    while (first > row && is_open(--first)) take(first);
+    while (last + 1 < row + width && is_open(++last)) take(last);
+    runs.emplace_back(first, last);
+    return last;
+  };
+  for (take_run(start); !runs.empty();) {
+    const auto [first, last] = runs.back();
+    runs.pop_back();
+    for (const uint32_t step : {0 - width, width}) {
+      for (uint32_t i = first + step; first + step < grid.size() && i <= last + step; ++i) {
+        if (is_open(i)) i = take_run(i);
+      }
+    }
   }
   return cells;
 }
@@ -155,17 +174,23 @@ class LakeFinder {
 
   // Whether it lies in a hollow, as a lake does and a terrace does not.
   [[nodiscard]] bool is_enclosed(const Hollow& hollow) const {
-    size_t rim = 0;
-    size_t low_rim = 0;
-    for (const uint32_t cell : hollow.cells) {
-      const size_t open_sides = exits_[cell] == Exit::kEdge ? kOpenSidesAtEdge : 0;
-      rim += open_sides;
-      low_rim += open_sides;
-      for_each_neighbour(surface_, cell, [&](int, size_t i) {
-        rim += std::islessgreater(surface_[i], surface_[cell]);
-        low_rim += surface_[i] < surface_[cell];
-      });
-    }
+    std::atomic<size_t> rim = 0;
+    std::atomic<size_t> low_rim = 0;
+    parallel_blocks(0, hollow.cells.size(), [&](size_t begin, size_t end) {
+      size_t sides = 0;
+      size_t low_sides = 0;
+      for (const uint32_t cell : std::span(hollow.cells).subspan(begin, end - begin)) {
+        const size_t open_sides = exits_[cell] == Exit::kEdge ? kOpenSidesAtEdge : 0;
+        sides += open_sides;
+        low_sides += open_sides;
+        for_each_neighbour(surface_, cell, [&](int, size_t i) {
+          sides += std::islessgreater(surface_[i], surface_[cell]);
+          low_sides += surface_[i] < surface_[cell];
+        });
+      }
+      rim += sides;
+      low_rim += low_sides;
+    });
     return kRimPerLowRim * low_rim < rim;
   }
 

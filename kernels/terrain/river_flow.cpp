@@ -84,12 +84,14 @@ RiverFlow flow_over(const Network& network, const Relief& carved, const Grid<Exi
   const Point far_corner = frame.centre(frame.width, frame.height);
   std::vector<Gain> gains = gains_of(network);
   for (const Lake& lake : network.lakes) gains.push_back(trickle_into(lake, carved.cell()));
+  std::vector<Gain> poured;
   for (const Gain& gain : gains) {
     const bool in_frame = gain.at.x >= frame.origin.x && gain.at.y >= frame.origin.y && gain.at.x <= far_corner.x &&
                           gain.at.y <= far_corner.y;
     if (gain.discharge < 0 && open_mouth(gain, carved, exits, frame, water.wet, open)) continue;
-    if (in_frame || lake_drift == nullptr) pour(gain, water, frame, inflow);
+    if (in_frame || lake_drift == nullptr) poured.push_back(gain);
   }
+  pour(poured, water, frame, inflow);
   before_solve();
   const bool has_sea = std::ranges::any_of(network.lakes, &Lake::is_sea);
   const bool converged =

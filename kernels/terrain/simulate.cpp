@@ -166,7 +166,7 @@ Settled simulate_rivers(Grid<float> heights, Spacing spacing, const Grid<Exit>& 
   riverbed.roughness = std::move(settings.roughness);
   riverbed.inflow = start.wet.blank();
   for (const Gain& spring : settings.springs)
-    pour(spring, start, {heights.width(), heights.height(), spacing}, riverbed.inflow);
+    pour({&spring, 1}, start, {heights.width(), heights.height(), spacing}, riverbed.inflow);
   for (const Inflow& source : settings.inflows) pour_evenly(source, heights, riverbed.inflow);
   riverbed.drains = drains_of(exits, settings, heights);
   riverbed.bed = std::move(heights);

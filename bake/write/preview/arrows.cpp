@@ -83,8 +83,9 @@ void draw_arrows(const WaterView& water, Picture& picture) {
   for (const Site& site : find_sites(water)) {
     if (std::ranges::any_of(taken, [&](Point other) { return length(other - site.at) < kArrowGap; })) continue;
     taken.push_back(site.at);
-    draw_arrow(water, site.at, picture);
   }
+  // They are too far apart to share a pixel.
+  parallel_for(static_cast<int>(taken.size()), [&](int i) { draw_arrow(water, taken[i], picture); });
 }
 
 }  // namespace flowbake

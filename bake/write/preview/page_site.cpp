@@ -101,11 +101,15 @@ Json list_wet_cells(const Water& water) {
       depth.push_back(water.depth.view(t)[offset]);
     });
   }
+  const std::array lists{std::pair(&cells, 1.0), std::pair(&wet, kWetStep), std::pair(&level, kMetresStep),
+                         std::pair(&depth, kMetresStep)};
+  std::array<Json, lists.size()> packed;
+  parallel_for(lists.size(), [&](int i) { packed.at(i) = pack(*lists.at(i).first, lists.at(i).second); });
   return {{"size", {width, height}},
-          {"cells", pack(cells, 1)},
-          {"wet", pack(wet, kWetStep)},
-          {"level", pack(level, kMetresStep)},
-          {"depth", pack(depth, kMetresStep)}};
+          {"cells", std::move(packed[0])},
+          {"wet", std::move(packed[1])},
+          {"level", std::move(packed[2])},
+          {"depth", std::move(packed[3])}};
 }
 
 }  // namespace

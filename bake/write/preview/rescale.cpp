@@ -1,5 +1,6 @@
 #include "bake/write/preview/rescale.hpp"
 
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -39,20 +40,34 @@ std::vector<std::vector<Tap>> taps_for(int from, int to) {
 
 }  // namespace
 
-Grid<float> rescale(Size from, Size to, const AddRow& add_row) {
+std::vector<Grid<float>> rescale(Size from, Size to, int images, const AddRow& add_row) {
+  constexpr int kStretch = 8;  // pixels; most are dry, and have nothing to add up
   const auto across = taps_for(from.width, to.width);
   const auto down = taps_for(from.height, to.height);
-  Grid<float> result(to.width, to.height);
+  std::vector<Grid<float>> results(images);
+  for (Grid<float>& result : results) result = {to.width, to.height};
   parallel_for(to.height, [&](int y) {
-    std::vector<float> sums(from.width);
-    for (const Tap tap : down[y]) add_row(tap.index, tap.weight, sums.data());
-    for (int x = 0; x < to.width; ++x) {
-      float sum = 0;
-      for (const Tap tap : across[x]) sum += sums[tap.index] * tap.weight;
-      result(x, y) = sum;
+    std::vector<float> all_sums(static_cast<size_t>(from.width) * images);
+    for (const Tap tap : down[y]) add_row(tap.index, tap.weight, all_sums.data());
+    for (int image = 0; image < images; ++image) {
+      const float* sums = &all_sums[static_cast<size_t>(from.width) * image];
+      float* row = results[image].row(y);
+      std::fill_n(row, to.width, 0.0F);
+      for (int left = 0; left < to.width; left += kStretch) {
+        const int right = std::min(to.width, left + kStretch);
+        uint32_t bits = 0;
+        for (int i = across[left].front().index, last = across[right - 1].back().index; i <= last; ++i) {
+          bits |= std::bit_cast<uint32_t>(sums[i]);
+        }
+        for (int x = left; bits != 0 && x < right; ++x) {
+          float sum = 0;
+          for (const Tap tap : across[x]) sum += sums[tap.index] * tap.weight;
+          row[x] = sum;
+        }
+      }
     }
   });
-  return result;
+  return results;
 }
 
 }  // namespace flowbake

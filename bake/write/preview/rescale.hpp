@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "kernels/grid.hpp"
 
@@ -11,19 +12,20 @@ struct Size {
   int height = 0;
 };
 
-/// Adds `weight` times row y of some image to `sums`.
+/// Adds `weight` times row y of some images to `sums`, which has a row for each in turn.
 using AddRow = std::function<void(int y, float weight, float* sums)>;
 
-/// An image at another size: averaged where it shrinks, and a smooth spline where it grows.
-Grid<float> rescale(Size from, Size to, const AddRow& add_row);
+/// Images at another size: averaged where they shrink, and a smooth spline where they grow.
+std::vector<Grid<float>> rescale(Size from, Size to, int images, const AddRow& add_row);
 
 /// The same for the value(height) of each cell.
 template <typename Value>
 Grid<float> rescale_ground(const Grid<float>& heights, Size size, Value value) {
-  return rescale({heights.width(), heights.height()}, size, [&](int y, float weight, float* sums) {
+  const auto add_row = [&](int y, float weight, float* sums) {
     const float* row = heights.row(y);
     for (int x = 0, width = heights.width(); x < width; ++x) sums[x] += value(row[x]) * weight;
-  });
+  };
+  return std::move(rescale({heights.width(), heights.height()}, size, 1, add_row).front());
 }
 
 }  // namespace flowbake

@@ -9,20 +9,28 @@ namespace {
 constexpr int kStreakSteps = 10;  // each way
 constexpr float kStreakStepPixels = 1.5F;
 
-/// The plane times the wet share, so that dry texels count for nothing.
-Grid<float> rescale_wet(const Plane* plane, const Plane& wet, Size size) {
-  if (plane != nullptr && !plane->has_tiles()) return {size.width, size.height, 0};
-  return rescale({wet.width(), wet.height()}, size, [&](int y, float weight, float* sums) {
+/// The wet share, and the others times that, so that dry texels count for nothing.
+WaterView rescale_wet(const Water& water, Size size) {
+  const Plane& wet = water.wet;
+  const std::array others{&water.east, &water.north, &water.foam};
+  const auto add_row = [&](int y, float weight, float* sums) {
     const int offset = Plane::offset_at(0, y);
     for (int left = 0; left < wet.width(); left += kTileSide) {
       const int tile = wet.tile_at(left, y);
       if (wet.tile(tile) == nullptr) continue;
       const float* shares = wet.view(tile) + offset;
-      const float* values = plane != nullptr ? plane->view(tile) + offset : nullptr;
       const int count = std::min(kTileSide, wet.width() - left);
-      for (int x = 0; x < count; ++x) sums[left + x] += shares[x] * weight * (values != nullptr ? values[x] : 1);
+      float* to = sums + left;
+      for (int x = 0; x < count; ++x) to[x] += shares[x] * weight;
+      for (const Plane* plane : others) {
+        const float* values = plane->view(tile) + offset;
+        to += wet.width();
+        for (int x = 0; x < count; ++x) to[x] += shares[x] * weight * values[x];
+      }
     }
-  });
+  };
+  std::vector<Grid<float>> images = rescale({wet.width(), wet.height()}, size, 1 + others.size(), add_row);
+  return {std::move(images[0]), std::move(images[1]), std::move(images[2]), std::move(images[3])};
 }
 
 /// From -1 to 1.
@@ -87,8 +95,7 @@ float streak_at(const Grid<Footing>& footings, int x, int y) {
 
 WaterView view_water(const FinishedField& finished, Size size) {
   const Water& water = finished.field.water;
-  WaterView view{rescale_wet(nullptr, water.wet, size), rescale_wet(&water.east, water.wet, size),
-                 rescale_wet(&water.north, water.wet, size), rescale_wet(&water.foam, water.wet, size)};
+  WaterView view = rescale_wet(water, size);
   // The bank is drawn about a pixel wide at any scale, and a little outside its place so that thin streams show.
   constexpr float kBank = 0.36F;
   const float pixels_a_texel = static_cast<float>(size.width) / static_cast<float>(water.wet.width());

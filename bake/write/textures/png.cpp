@@ -73,9 +73,9 @@ std::string encode_rows(Shape shape, const WriteRow& write) {
   });
 
   constexpr std::array<char, 4> kColourTypes{0, 4, 2, 6};  // by the number of channels
-  std::string file = "\x89PNG\r\n\x1A\n" + chunk("IHDR" + big_endian(shape.width) + big_endian(shape.height) +
-                                                 static_cast<char>(8 * shape.sample_bytes) +
-                                                 kColourTypes.at(shape.channels - 1) + "\0\0\0"s);
+  std::string file = "\x89PNG\r\n\x1A\n" +
+                     chunk("IHDR" + big_endian(shape.width) + big_endian(shape.height) +
+                           static_cast<char>(8 * shape.sample_bytes) + kColourTypes.at(shape.channels - 1) + "\0\0\0"s);
   uint32_t adler = 1;
   size_t length = 0;
   for (const Strip& strip : strips) {

@@ -162,8 +162,11 @@ void report_compression(const TextureNames& textures, Log& log) {
 
 const std::string& pattern_png(const SurfacePattern& pattern) {
   static const auto pngs = [] {
+    const std::vector<SurfacePattern>& patterns = surface_patterns();
     std::map<std::string, std::string> made;
-    for (const SurfacePattern& each : surface_patterns()) made[each.suffix] = encode_png(each.draw());
+    for (const SurfacePattern& each : patterns) made[each.suffix] = {};
+    parallel_for(static_cast<int>(patterns.size()),
+                 [&](int i) { made.at(patterns[i].suffix) = encode_png(patterns[i].draw()); });
     return made;
   }();
   return pngs.at(pattern.suffix);
