@@ -31,8 +31,9 @@ std::pair<float, float> extreme_lanes(std::span<const float> values) {
   auto highs = hn::Set(d, -INFINITY);
   size_t i = 0;
   for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
-    lows = hn::Min(lows, hn::LoadU(d, &values[i]));
-    highs = hn::Max(highs, hn::LoadU(d, &values[i]));
+    const auto value = hn::LoadU(d, &values[i]);
+    lows = hn::IfThenElse(value < lows, value, lows);
+    highs = hn::IfThenElse(value > highs, value, highs);
   }
   float low = hn::GetLane(hn::MinOfLanes(d, lows));
   float high = hn::GetLane(hn::MaxOfLanes(d, highs));

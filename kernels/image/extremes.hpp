@@ -8,7 +8,7 @@ namespace flowbake {
 /// False if any value is NaN or infinite.
 bool all_finite(std::span<const float> values);
 
-/// The least and the greatest of some finite values. A zero is always positive.
+/// The least and the greatest of the values that are not NaN. A zero is always positive.
 std::pair<float, float> extremes_of(std::span<const float> values);
 
 }  // namespace flowbake

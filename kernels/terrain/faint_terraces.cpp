@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "kernels/image/extremes.hpp"
 #include "kernels/image/noise.hpp"
 #include "kernels/parallel.hpp"
 
@@ -66,12 +67,7 @@ int samples_on_treads(const std::vector<Sample>& samples, double zero, double st
 }
 
 std::vector<TerraceLevel> levels_spanning(const Grid<float>& heights, double zero, double step) {
-  float lowest = INFINITY;
-  float highest = -INFINITY;
-  for (const float height : heights.cells()) {
-    lowest = std::min(lowest, height);  // in this order, NaN is passed over
-    highest = std::max(highest, height);
-  }
+  const auto [lowest, highest] = extremes_of(heights.cells());
   const double first = std::round((lowest - zero) / step);
   const double steps = std::round((highest - zero) / step) - first;
   std::vector<TerraceLevel> levels;

@@ -7,6 +7,7 @@
 #include "kernels/parallel.hpp"
 #include "kernels/rivers/bed_shape.hpp"
 #include "kernels/rivers/smooth_along.hpp"
+#include "kernels/terrain/flood_fill.hpp"
 #include "kernels/terrain/neighbours.hpp"
 #include "kernels/terrain/tidy_shore.hpp"
 
@@ -24,39 +25,6 @@ constexpr double kLeastDepths = 0.25, kLeastShallowSquares = 12;
 constexpr double kPoolWidths = 1.5, kFedPoolWidths = 4;
 constexpr double kShoreEarthworks = 2.5;  // in the depths of the least bed
 constexpr double kDipFreeboard = 0.15;    // a share of its depth
-
-// The cells joined to `start` that `belongs` accepts, with `start` first. Marks them in `seen`.
-template <typename Belongs>
-std::vector<uint32_t> flood(const Grid<float>& grid, uint32_t start, std::vector<bool>& seen, const Belongs& belongs) {
-  const auto width = static_cast<uint32_t>(grid.width());
-  std::vector<uint32_t> cells;
-  std::vector<std::pair<uint32_t, uint32_t>> runs;  // along rows, each with the cell at either end
-  const auto take = [&](uint32_t i) {
-    seen[i] = true;
-    cells.push_back(i);
-  };
-  const auto is_open = [&](uint32_t i) { return !seen[i] && belongs(i); };
-  const auto take_run = [&](uint32_t seed) {
-    const uint32_t row = seed - seed % width;
-    uint32_t first = seed;
-    uint32_t last = seed;
-    take(seed);
-    while (first > row && is_open(--first)) take(first);
-    while (last + 1 < row + width && is_open(++last)) take(last);
-    runs.emplace_back(first, last);
-    return last;
-  };
-  for (take_run(start); !runs.empty();) {
-    const auto [first, last] = runs.back();
-    runs.pop_back();
-    for (const uint32_t step : {0 - width, width}) {
-      for (uint32_t i = first + step; first + step < grid.size() && i <= last + step; ++i) {
-        if (is_open(i)) i = take_run(i);
-      }
-    }
-  }
-  return cells;
-}
 
 // Rounds off the staircase of cells. Points on the ground's edge stay.
 Polyline smooth_shore(const Polyline& ring, double radius, const Relief& ground) {
@@ -201,7 +169,7 @@ class LakeFinder {
 
   void judge_level_area(uint32_t start, const ChannelSize& river, double cells_crossed, bool is_fed) {
     const float level = surface_[start];
-    Hollow hollow = measure(flood(surface_, start, seen_, [&](size_t i) {
+    Hollow hollow = measure(flood_fill(surface_, start, seen_, [&](size_t i) {
       // It reaches under obstacles, where there is no surface.
       return !std::islessgreater(surface_[i], level) && heights_[i] <= level && exits_[i] != Exit::kSea;
     }));
@@ -227,7 +195,7 @@ class LakeFinder {
   void judge_dip(uint32_t start, const ChannelSize& river) {
     const float brim = surface_[start];
     Hollow hollow = measure(
-        flood(surface_, start, seen_in_plains_, [&](size_t i) { return surface_[i] == brim && heights_[i] < brim; }));
+        flood_fill(surface_, start, seen_in_plains_, [&](size_t i) { return surface_[i] == brim && heights_[i] < brim; }));
     if (!is_deep(hollow, river)) return;
     const double level =
         brim - std::min(kDipFreeboard * hollow.depth, least_bed_depth(kLeastBedCells * ground_.cell()));

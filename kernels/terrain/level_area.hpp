@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/terrain/flood_fill.hpp"
 #include "kernels/terrain/neighbours.hpp"
 
 namespace flowbake {
@@ -17,22 +18,19 @@ struct LevelArea {
 };
 
 /// The area around `start`. Marks its cells in `seen`, which has one for each cell of the grid.
-inline LevelArea level_area(const Grid<float>& heights, size_t start, std::vector<bool>& seen) {
-  LevelArea area{{static_cast<uint32_t>(start)}};
+template <typename Seen>
+LevelArea level_area(const Grid<float>& heights, size_t start, Seen& seen) {
   const float level = heights[start];
-  seen[start] = true;
-  for (size_t next = 0; next < area.cells.size(); ++next) {
-    for_each_neighbour(heights, area.cells[next], [&](int, size_t i) {
-      if (heights[i] != level) {
-        ++area.rim;
-        area.low_rim += heights[i] < level;
-      } else if (!seen[i]) {
-        seen[i] = true;
-        area.cells.push_back(static_cast<uint32_t>(i));
-      }
+  std::vector<uint32_t> cells = flood_fill(heights, static_cast<uint32_t>(start), seen, [&](size_t i) { return heights[i] == level; });
+  size_t rim = 0;
+  size_t low_rim = 0;
+  for (const uint32_t cell : cells) {
+    for_each_neighbour(heights, cell, [&](int, size_t i) {
+      rim += heights[i] != level;
+      low_rim += heights[i] < level;
     });
   }
-  return area;
+  return {std::move(cells), rim, low_rim};
 }
 
 }  // namespace flowbake

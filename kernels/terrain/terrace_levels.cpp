@@ -1,9 +1,12 @@
 #include "kernels/terrain/terrace_levels.hpp"
 
+#include <bit>
 #include <cmath>
 #include <map>
 #include <tuple>
+#include <unordered_map>
 
+#include "kernels/image/extremes.hpp"
 #include "kernels/image/transpose.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/faint_terraces.hpp"
@@ -18,6 +21,7 @@ constexpr int kLeastCrossings = 6;          // rows and columns that must cross 
 constexpr int kLeastLikeSteps = 5;
 constexpr int kMostLevels = 1 << 17;
 constexpr int kLinesPerTask = 64;
+constexpr int kRecentBits = 11;
 
 /// The way from a tread to the next one along a row or column, and how many lines take it.
 struct Riser {
@@ -34,7 +38,21 @@ enum class Tread : uint8_t { kWide, kNarrow };
 
 struct Survey {
   std::vector<Riser> risers;
-  std::map<float, double> areas;  // of the treads at each height, counted along rows and again along columns
+  std::unordered_map<float, double> areas;  // of the treads at each height, counted along rows and again along columns
+  std::vector<uint32_t> recent = std::vector<uint32_t>(1 << kRecentBits);  // of the risers, by a hash
+
+  /// Most are met again and again, and are merged at once.
+  void add(Riser riser) {
+    const uint32_t hash = std::bit_cast<uint32_t>(riser.low) * 0x9E3779B1U + std::bit_cast<uint32_t>(riser.high) * 0x85EBCA77U;
+    uint32_t& slot = recent[hash >> (32 - kRecentBits)];
+    if (slot < risers.size() && risers[slot].low == riser.low && risers[slot].high == riser.high) {
+      risers[slot].cells = std::min(risers[slot].cells, riser.cells);
+      ++risers[slot].crossings;
+    } else {
+      slot = static_cast<uint32_t>(risers.size());
+      risers.push_back(riser);
+    }
+  }
 
   void merge_risers() {
     std::ranges::sort(risers, {}, [](const Riser& riser) { return std::tuple(riser.low, riser.high, riser.cells); });
@@ -93,7 +111,7 @@ void survey_row(const Grid<float>& heights, int y, float sea_level, Tread tread,
     survey.areas[level] += end - begin;
     if (last_end > 0 && begin - last_end <= widest_riser && row[last_end - 1] != level) {
       const auto [low, high] = std::minmax(level, row[last_end - 1]);
-      survey.risers.push_back({low, high, begin - last_end});
+      survey.add({low, high, begin - last_end});
     }
     last_end = end;
   }
@@ -174,12 +192,7 @@ std::vector<TerraceLevel> levels_of(const std::vector<Riser>& steps, const Surve
 
 /// Steep ground has too few treads to show its levels, so those of the others are carried on through it.
 std::vector<TerraceLevel> with_steep_levels(const std::vector<TerraceLevel>& found, const Grid<float>& heights) {
-  float lowest = found.front().height;
-  float highest = found.back().height;
-  for (const float height : heights.cells()) {
-    lowest = std::min(lowest, height);  // in this order, NaN is passed over
-    highest = std::max(highest, height);
-  }
+  const auto [lowest, highest] = extremes_of(heights.cells());
   std::vector<TerraceLevel> levels;
   const auto fill = [&](float low, float high, float step) {
     const double count = std::round((high - low) / step);
@@ -208,16 +221,18 @@ bool lie_between_smooth_banks(const Terraces& terraces, const Grid<float>& heigh
     for (size_t i = begin; i < end; ++i) {
       if (i == begin || heights[i] != heights[i - 1]) level = terraces.level_near(heights[i]);
       if (level == nullptr || !terraces.lies_on(*level, heights[i])) continue;
+      std::array<float, 8> rises;
+      size_t uneven = 0;
       int equals = 0;
-      int cell_vote = 0;
       for_each_neighbour(heights, i, [&](int, size_t j) {
-        const float rise = heights[j] - heights[i];
+        const float rise = rises[uneven] = heights[j] - heights[i];
         equals += int{rise == 0};
-        if (!(std::abs(rise) > 0)) return;
-        const float steps = std::abs(rise) / (rise > 0 ? level->step_up : level->step_down);
-        cell_vote += steps > 0.5F && std::abs(steps - std::floor(steps + 0.5F)) < 0.05F ? -1 : 3;
+        uneven += int{std::abs(rise) > 0};
       });
-      if (equals >= 3) vote += cell_vote;
+      for (const float rise : std::span(rises).first(equals >= 3 ? uneven : 0)) {
+        const float steps = std::abs(rise) / (rise > 0 ? level->step_up : level->step_down);
+        vote += steps > 0.5F && std::abs(steps - std::floor(steps + 0.5F)) < 0.05F ? -1 : 3;
+      }
     }
     return vote;
   });
@@ -247,7 +262,12 @@ Terraces find_plain_terraces(const Grid<float>& heights, float sea_level) {
 
 const TerraceLevel* Terraces::level_near(float height) const {
   if (levels.empty()) return nullptr;
-  auto level = std::ranges::lower_bound(levels, height, {}, &TerraceLevel::height);
+  // Most steps are even, and then there is no need to search.
+  const float steps = std::ceil((height - levels.front().height) / step);
+  auto level = levels.begin() + (steps > 0 && steps < static_cast<float>(levels.size()) ? static_cast<int>(steps) : 0);
+  if (level == levels.begin() || !(level[-1].height < height && height <= level->height)) {
+    level = std::ranges::lower_bound(levels, height, {}, &TerraceLevel::height);
+  }
   if (level == levels.end() || (level != levels.begin() && height - level[-1].height < level->height - height)) --level;
   constexpr float kHalfAndRounding = 0.51F;
   const float rise = height - level->height;

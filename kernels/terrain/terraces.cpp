@@ -2,24 +2,18 @@
 
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <utility>
 
 #include "kernels/image/distance.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/level_area.hpp"
+#include "kernels/terrain/treads.hpp"
 
 namespace flowbake {
 namespace {
 
 constexpr float kFar = std::numeric_limits<float>::infinity();
 constexpr size_t kLeastLakeCells = 100;
-
-/// The ground as it was before its risers were blurred.
-struct Treads {
-  Grid<float> heights;  // a level where the ground is terraced; elsewhere as stored
-  Grid<float> slack;    // how far each cell may move: half a step on terraces, and 0 away from them
-};
 
 /// Calls visit(x, level) for each cell of a row, with the level near its height or null.
 template <typename Visit>
@@ -83,94 +77,39 @@ Treads find_treads(const Grid<float>& heights, const Terraces& terraces, float s
   return treads;
 }
 
-/// One pass over a window, forward or backward, that takes distances from the cells already passed. True if any fell.
-bool sweep(const Treads& treads, const Window& window, int way, Grid<float>& distance) {
-  bool fell = false;
-  const int first_x = way > 0 ? window.x : window.x + window.width - 1;
-  const int first_y = way > 0 ? window.y : window.y + window.height - 1;
-  for (int row = 0, y = first_y; row < window.height; ++row, y += way) {
-    for (int column = 0, x = first_x; column < window.width; ++column, x += way) {
-      float nearest = distance(x, y);
-      if (nearest < 1 || treads.slack(x, y) == 0) continue;
-      const auto take = [&](int from_x, int from_y, float step) {
-        if (distance.contains(from_x, from_y) && treads.heights(from_x, from_y) == treads.heights(x, y)) {
-          nearest = std::min(nearest, distance(from_x, from_y) + step);
-        }
-      };
-      take(x - way, y, 1);
-      take(x, y - way, 1);
-      take(x - 1, y - way, std::numbers::sqrt2_v<float>);
-      take(x + 1, y - way, std::numbers::sqrt2_v<float>);
-      fell |= nearest < distance(x, y);
-      distance(x, y) = nearest;
-    }
-  }
-  return fell;
-}
-
-/// Sweeps tiles until no distance falls. Tiles that are swept together do not touch.
-void spread_over_treads(const Treads& treads, Grid<float>& distance) {
-  Grid<bool> waiting((distance.width() + kTileSide - 1) / kTileSide, (distance.height() + kTileSide - 1) / kTileSide,
-                     true);
-  for (int turn = 0; std::ranges::count(waiting.cells(), true) > 0; ++turn) {
-    std::vector<Window> windows;
-    for (int row = turn / 2 % 2; row < waiting.height(); row += 2) {
-      for (int column = turn % 2; column < waiting.width(); column += 2) {
-        if (!std::exchange(waiting(column, row), false)) continue;
-        const int x = column * kTileSide;
-        const int y = row * kTileSide;
-        windows.push_back(
-            {x, y, std::min(kTileSide, distance.width() - x), std::min(kTileSide, distance.height() - y)});
-      }
-    }
-    std::vector<uint8_t> changed(windows.size());
-    parallel_for(static_cast<int>(windows.size()), [&](int i) {
-      changed[i] = static_cast<uint8_t>(sweep(treads, windows[i], 1, distance));
-      for (int way = -1; sweep(treads, windows[i], way, distance); way = -way) changed[i] = 1;
-    });
-    for (size_t i = 0; i < windows.size(); ++i) {
-      if (changed[i] == 0) continue;
-      for_each_neighbour(waiting, waiting.index(windows[i].x / kTileSide, windows[i].y / kTileSide),
-                         [&](int, size_t tile) { waiting[tile] = true; });
-    }
-  }
-}
-
-/// Cells, without leaving the tread, to its edge with ground that is higher (sign 1) or lower (sign -1).
-Grid<float> distance_to_edge(const Treads& treads, float sign) {
-  const Grid<float>& heights = treads.heights;
-  Grid<float> distance(heights.width(), heights.height());
-  parallel_blocks(0, heights.size(), [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      float nearest = kFar;
-      if (treads.slack[i] > 0) {
-        for_each_neighbour(heights, i, [&](int k, size_t j) {
-          const float half_way = k < 4 ? 0.5F : std::numbers::sqrt2_v<float> / 2;
-          nearest = std::min(nearest, sign * (heights[j] - heights[i]) > 0.7F * treads.slack[i] ? half_way : kFar);
-        });
-      }
-      distance[i] = nearest;
-    }
-  });
-  spread_over_treads(treads, distance);
-  return distance;
-}
-
 /// Broad level ground is kept from moving, and a lake from tilting toward its outlet.
 void spare_level_areas(const Terraces& terraces, Treads& treads, Grid<float>& to_lower) {
   constexpr float kLeastWidth = 8;
-  std::vector<bool> seen(to_lower.size());
-  for (size_t i = 0; i < to_lower.size(); ++i) {
-    if (to_lower[i] < kLeastWidth || treads.slack[i] == 0 || seen[i]) continue;
-    const bool is_broad = terraces.level_near(treads.heights[i])->is_broad;
-    if (to_lower[i] == kFar && !is_broad) continue;
-    const LevelArea area = level_area(treads.heights, i, seen);
-    if (is_broad && 20 * area.cells.size() > to_lower.size()) {
-      for (const uint32_t cell : area.cells) treads.slack[cell] = 0;
-    } else if (area.cells.size() >= kLeastLakeCells && area.is_enclosed()) {
-      for (const uint32_t cell : area.cells) to_lower[cell] = kFar;
+  std::vector<std::vector<std::pair<const TerraceLevel*, uint32_t>>> rows(to_lower.height());
+  parallel_for(to_lower.height(), [&](int y) {
+    float listed = NAN;  // the level of this run of cells, once it is
+    for (auto i = static_cast<uint32_t>(to_lower.index(0, y)); i < to_lower.index(0, y + 1); ++i) {
+      if (treads.heights[i] == listed) continue;
+      listed = NAN;
+      if (to_lower[i] < kLeastWidth || treads.slack[i] == 0) continue;
+      const TerraceLevel* level = terraces.level_near(treads.heights[i]);
+      if (to_lower[i] == kFar && !level->is_broad) continue;
+      rows[y].emplace_back(level, i);
+      listed = treads.heights[i];
     }
+  });
+  // Areas of different levels share no cell.
+  std::vector<std::vector<uint32_t>> starts(terraces.levels.size());
+  for (const auto& row : rows) {
+    for (const auto& [level, cell] : row) starts[level - terraces.levels.data()].push_back(cell);
   }
+  Grid<bool> seen(to_lower.width(), to_lower.height(), false);
+  parallel_for(static_cast<int>(starts.size()), [&](int level) {
+    for (const uint32_t start : starts[level]) {
+      if (seen[start]) continue;
+      const LevelArea area = level_area(treads.heights, start, seen);
+      if (terraces.levels[level].is_broad && 20 * area.cells.size() > to_lower.size()) {
+        for (const uint32_t cell : area.cells) treads.slack[cell] = 0;
+      } else if (area.cells.size() >= kLeastLakeCells && area.is_enclosed()) {
+        for (const uint32_t cell : area.cells) to_lower[cell] = kFar;
+      }
+    }
+  });
 }
 
 /// The mean of opposite neighbours keeps a plane as it is, also along the border.
@@ -205,8 +144,8 @@ void smooth_terraces(Grid<float>& heights, const Terraces& terraces, float sea_l
   if (terraces.levels.empty()) return;
   Treads treads = find_treads(heights, terraces, sea_level);
   Grid<float> to_lower = distance_to_edge(treads, -1);
-  Grid<float> to_higher = distance_to_edge(treads, 1);
   spare_level_areas(terraces, treads, to_lower);
+  const Grid<float> to_higher = distance_to_edge(treads, 1);
 
   constexpr float kLoneEdgeReach = 12;  // stands in for the missing edge of a summit or a floor
   Grid<float> sloped = std::move(treads.heights);
