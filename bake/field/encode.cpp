@@ -1,5 +1,7 @@
 #include "bake/field/encode.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 
 #include "kernels/image/noise.hpp"
@@ -14,6 +16,13 @@ void for_each_stretch(const Plane& plane, int y, const Write& write) {
   for (int x = 0; x < plane.width(); x += kTileSide) {
     write(plane.tile_at(x, y), Plane::offset_at(x, y), x, std::min(kTileSide, plane.width() - x));
   }
+}
+
+// A tile's stretch of a row. The processor cannot foresee reads from so many tiles in turn, so it is told of the next.
+const float* stretch_of(const Plane& plane, int t, int offset) {
+  const float* next = plane.view(t) + (offset + kTileSide) % kTileCells;
+  for (const int x : {0, kTileSide / 2, kTileSide - 1}) hwy::Prefetch(next + x);
+  return plane.view(t) + offset;
 }
 
 // Finer noise would alias, and would cost more to compress than the flow itself.
@@ -54,8 +63,8 @@ RgbRows encode_flow(const FinishedField& finished, const Encoding& encoding) {
         std::copy_n(land.begin(), count, row + x);
         return;
       }
-      quantise_velocity(red->view(t) + offset, green->view(t) + offset, water.wet.view(t) + offset, coding, count,
-                        row[x].data());
+      quantise_velocity(stretch_of(*red, t, offset), stretch_of(*green, t, offset), stretch_of(water.wet, t, offset),
+                        coding, count, row[x].data());
     });
   };
   return {water.wet.width(), water.wet.height(), write};
@@ -75,7 +84,7 @@ RgbRows encode_aux(const FinishedField& finished, double noise_metres) {
     // The spline keeps to the middle of its range, and the phase wants all of it.
     for (float& value : phase) value = 0.5F + 1.4F * (value - 0.5F);
     for_each_stretch(foam, y, [&](int t, int offset, int x, int count) {
-      quantise_channels(foam.view(t) + offset, finished.bank_distance.view(t) + offset, &phase[x],
+      quantise_channels(stretch_of(foam, t, offset), stretch_of(finished.bank_distance, t, offset), &phase[x],
                         static_cast<float>(1 / finished.max_bank_distance), count, row[x].data());
     });
   };
@@ -92,8 +101,8 @@ RgbRows encode_body(const FinishedField& finished) {
       if (!water.wet.tile(t)) return;
       const std::array<float, kTileSide> nothing{};
       std::array<float, kTileSide> depth{};
-      const float* deep = water.depth.view(t) + offset;
-      const float* wet = water.wet.view(t) + offset;
+      const float* deep = stretch_of(water.depth, t, offset);
+      const float* wet = stretch_of(water.wet, t, offset);
       for (int i = 0; i < kTileSide; ++i) {
         const float metres = deep[i] * wet[i];
         depth[i] = std::max(metres / (metres + kMiddleDepth), metres > 0 ? kLeastCode : 0);

@@ -1,5 +1,7 @@
 #include "kernels/rivers/flood.hpp"
 
+#include <utility>
+
 #include "kernels/rivers/bed_shape.hpp"
 #include "kernels/rivers/current.hpp"
 
@@ -17,23 +19,25 @@ float saturate(float value) { return std::min(1.0F, std::max(0.0F, value)); }
 
 class Flooder {
  public:
-  Flooder(const Network& network, const Relief& ground, const Frame& frame)
+  Flooder(const Network& network, const Relief& ground, const Frame& frame, const Water* lake_drift)
       : network_(network),
         ground_(ground),
         frame_(frame),
+        lake_drift_(lake_drift),
         cell_(ground.cell()),
         on_own_cells_(frame.origin == Point{} && frame.spacing.x == ground.spacing.x &&
                       frame.spacing.y == ground.spacing.y && frame.width <= ground.heights.width() &&
                       frame.height <= ground.heights.height()),
-        flood_{{frame.width, frame.height}, {frame.width, frame.height}, {frame.width, frame.height}},
+        flood_{{frame.width, frame.height}, {frame.width, frame.height}},
+        lake_(frame.width, frame.height),
         under_(frame.width, frame.height) {
     for (const Link& link : network.links) currents_.emplace_back(link.course);
   }
 
   Flood run() {
-    visit_waterside(network_, ground_, frame_, {}, [&](const Waterside& side) { paint(side); });
-    flood_.water.wet.for_each_tile([&](int t) { draw_shores(t); });
-    flood_.water.clear_dry_cells();
+    visit_waterside(
+        network_, ground_, frame_, {}, [&](const Waterside& side) { paint(side); },
+        [&](int end) { finish_up_to(end); });
     return std::move(flood_);
   }
 
@@ -115,7 +119,40 @@ class Flooder {
       wet[i] = saturate(0.5F + (crest - side.beyond[i]) / texel);
       level[i] = side.level[i];
       if (mix.foam > 0) water.foam.touch(t)[i] = mix.foam * river;
-      if (mix.layer > 0) flood_.lake.touch(t)[i] = lake;
+      if (mix.layer > 0) lake_.touch(t)[i] = lake;
+    }
+  }
+
+  // A tile's shores are drawn once its neighbours are painted. What only that needed is then used again further down.
+  void finish_up_to(int painted) {
+    const int columns = under_.tile_columns();
+    const int first = std::exchange(finished_, painted == under_.tile_count() ? painted : painted - columns);
+    parallel_for(finished_ - first, [&](int i) {
+      if (!flood_.water.wet.tile(first + i)) return;
+      draw_shores(first + i);
+      clear_dry_cells(first + i);
+      add_lake_drift(first + i);
+      lake_.drop(first + i);
+    });
+    for (int t = std::max(0, first - columns); t < finished_ - columns; ++t) under_.drop(t);
+  }
+
+  void clear_dry_cells(int t) {
+    const float* wet = flood_.water.wet.tile(t);
+    const bool all_dry = std::all_of(wet, wet + kTileCells, [](float share) { return share == 0; });
+    for (Plane* plane : flood_.water.planes()) {
+      if (all_dry) plane->drop(t);
+      float* cells = plane->tile(t);
+      for (int i = 0; cells && i < kTileCells; ++i) cells[i] = wet[i] > 0 ? cells[i] : 0;
+    }
+  }
+
+  void add_lake_drift(int t) {
+    Water& water = flood_.water;
+    if (lake_drift_ == nullptr || !lake_.tile(t) || !water.wet.tile(t)) return;
+    for (int i = 0; i < kTileCells; ++i) {
+      water.east.tile(t)[i] += lake_.tile(t)[i] * lake_drift_->east.view(t)[i];
+      water.north.tile(t)[i] += lake_.tile(t)[i] * lake_drift_->north.view(t)[i];
     }
   }
 
@@ -127,7 +164,7 @@ class Flooder {
     under_.read({area.x - 1, area.y - 1, kStride, kStride}, near.data());
     float* wet = flood_.water.wet.tile(t);
     float* moving = flood_.water.depth.tile(t);
-    const float* lake = flood_.lake.view(t);
+    const float* lake = lake_.view(t);
     under_.for_each_cell(t, [&](int x, int y, int i) {
       if (wet[i] == 0) return;
       const float* here = &near[(y - area.y + 1) * kStride + x - area.x + 1];
@@ -161,17 +198,20 @@ class Flooder {
   const Network& network_;
   const Relief& ground_;
   const Frame& frame_;
+  const Water* lake_drift_;
   double cell_;
   bool on_own_cells_;
   std::vector<Current> currents_;
   Flood flood_;
-  Plane under_;  // how far the ground lies under the level; 0 where that is unknown
+  Plane lake_;        // the share of a cell that drifts with a lake
+  Plane under_;       // how far the ground lies under the level; 0 where that is unknown
+  int finished_ = 0;  // tiles
 };
 
 }  // namespace
 
-Flood flood(const Network& network, const Relief& carved, const Frame& frame) {
-  return Flooder(network, carved, frame).run();
+Flood flood(const Network& network, const Relief& carved, const Frame& frame, const Water* lake_drift) {
+  return Flooder(network, carved, frame, lake_drift).run();
 }
 
 }  // namespace flowbake

@@ -11,10 +11,10 @@ inline constexpr float kJustUnderHalf = 0.49F;
 
 struct Flood {
   Water water;  // with a first guess at the velocity, the depth that moves, and the seeds of foam
-  Plane lake;   // 0 to 1: how far a cell is in a lake, where there is no such guess
   Plane still;  // m: the water under what moves. All of a deep lake would creep too slowly to see.
 };
 
-Flood flood(const Network& network, const Relief& carved, const Frame& frame);
+/// In lakes there is no guess, but for `lake_drift`.
+Flood flood(const Network& network, const Relief& carved, const Frame& frame, const Water* lake_drift = nullptr);
 
 }  // namespace flowbake

@@ -46,6 +46,7 @@ namespace {
 HWY_EXPORT(measure_segment);
 
 constexpr float kUnreached = std::numeric_limits<float>::infinity();
+constexpr int kBandTiles = 1024;
 
 struct Segment {
   int ribbon = 0;
@@ -89,9 +90,10 @@ std::vector<Point> tangents_of(const Polyline& points) {
 }
 
 void paint_ribbons(std::span<const Ribbon> ribbons, const Plane& layout, Spacing spacing,
-                   const std::function<void(int, std::span<const RibbonCell>)>& paint) {
+                   const std::function<void(int, std::span<const RibbonCell>)>& paint,
+                   const std::function<void(int, int)>& done) {
   const auto tiles = segments_by_tile(ribbons, layout, spacing);
-  parallel_for(layout.tile_count(), [&](int t) {
+  const auto paint_tile = [&](int t) {
     if (tiles[t].empty()) return;
     const Window area = layout.window(t);
     const Point origin{(area.x + 0.5) * spacing.x, (area.y + 0.5) * spacing.y};
@@ -112,11 +114,17 @@ void paint_ribbons(std::span<const Ribbon> ribbons, const Plane& layout, Spacing
       }
       layout.for_each_cell(t, [&](int x, int y, int i) {
         if (squared[i] == kUnreached) return;
-        cells.push_back({x, y, r, static_cast<int>(nearest[i]), fraction[i], std::sqrt(squared[i])});
+        cells.emplace_back() = {x, y, r, static_cast<int>(nearest[i]), fraction[i], std::sqrt(squared[i])};
       });
     }
     if (!cells.empty()) paint(t, cells);
-  });
+  };
+  const int band = (kBandTiles / std::max(1, layout.tile_columns()) + 1) * layout.tile_columns();
+  for (int first = 0; first < layout.tile_count(); first += band) {
+    const int end = std::min(first + band, layout.tile_count());
+    parallel_for(end - first, [&](int i) { paint_tile(first + i); });
+    if (done) done(first, end);
+  }
 }
 
 }  // namespace flowbake

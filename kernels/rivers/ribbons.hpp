@@ -33,8 +33,10 @@ struct RibbonCell {
 std::vector<Point> tangents_of(const Polyline& points);
 
 /// Calls paint(tile, cells), in parallel, for each tile of `layout` that a ribbon reaches. A cell comes once for each
-/// ribbon that reaches it, in the ribbons' order.
+/// ribbon that reaches it, in the ribbons' order. It works down the grid in bands of whole rows of tiles, and after
+/// each calls done(first tile, end).
 void paint_ribbons(std::span<const Ribbon> ribbons, const Plane& layout, Spacing spacing,
-                   const std::function<void(int, std::span<const RibbonCell>)>& paint);
+                   const std::function<void(int, std::span<const RibbonCell>)>& paint,
+                   const std::function<void(int, int)>& done = {});
 
 }  // namespace flowbake

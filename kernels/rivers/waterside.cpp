@@ -72,7 +72,7 @@ class Finder {
     }
   }
 
-  void run(const std::function<void(const Waterside&)>& visit) const {
+  void run(const std::function<void(const Waterside&)>& visit, const std::function<void(int)>& done) const {
     std::vector<uint8_t> visited(lake_numbers_.tile_count());
     const auto visit_tile = [&](int t, std::span<const RibbonCell> cells) {
       visited[t] = 1;
@@ -80,15 +80,17 @@ class Finder {
       side.touches.reserve(cells.size() + kTileCells);
       auto cell = cells.begin();
       for (; cell != cells.end() && cell->ribbon < std::ssize(network_.links); ++cell) {
-        side.touches.push_back(touch_of_river(*cell));
+        touch_river(*cell, side.touches.emplace_back());
       }
       add_lakes({cell, cells.end()}, side);
       blend(side);
       visit(side);
     };
-    paint_ribbons(ribbons_, Plane(frame_.width, frame_.height), frame_.spacing, visit_tile);
-    lake_numbers_.for_each_tile([&](int t) {
-      if (!visited[t]) visit_tile(t, {});
+    paint_ribbons(ribbons_, Plane(frame_.width, frame_.height), frame_.spacing, visit_tile, [&](int first, int end) {
+      parallel_for(end - first, [&](int i) {
+        if (const int t = first + i; lake_numbers_.tile(t) && !visited[t]) visit_tile(t, {});
+      });
+      if (done) done(end);
     });
   }
 
@@ -133,16 +135,16 @@ class Finder {
     touch.across = static_cast<float>(cross(touch.of(tangents), at - course[touch.segment].at));
   }
 
-  [[nodiscard]] Touch touch_of_river(const RibbonCell& cell) const {
+  // In place, since a copy would wait for each member to be stored.
+  void touch_river(const RibbonCell& cell, Touch& touch) const {
     const Course& course = network_.links[cell.ribbon].course;
-    Touch touch{Plane::offset_at(cell.x, cell.y), cell.ribbon, -1, cell.segment, cell.fraction};
+    touch = {Plane::offset_at(cell.x, cell.y), cell.ribbon, -1, cell.segment, cell.fraction};
     place_along(touch, frame_.centre(cell.x, cell.y));
     const double width = touch.of(course, &Station::width);
     touch.outside = static_cast<float>(cell.distance - width / 2);
     touch.beyond =
         static_cast<float>(touch.outside - touch.of(course, &Station::own_bed) * own_bed_margin(width, cell_));
     touch.level = static_cast<float>(touch.of(course, &Station::level));
-    return touch;
   }
 
   [[nodiscard]] Touch touch_of_lake(int offset, int lake, float outside) const {
@@ -167,7 +169,7 @@ class Finder {
       }
     }
     for (int i = 0; lake_numbers_.tile(side.tile) && i < kTileCells; ++i) {
-      if (numbers[i] > 0) side.touches.push_back(touch_of_lake(i, numbers[i] - 1, -inward[i]));
+      if (numbers[i] > 0) side.touches.emplace_back() = touch_of_lake(i, numbers[i] - 1, -inward[i]);
     }
   }
 
@@ -206,9 +208,9 @@ class Finder {
 }  // namespace
 
 void visit_waterside(const Network& network, const Relief& ground, const Frame& frame,
-                     const std::vector<std::vector<double>>& verges,
-                     const std::function<void(const Waterside&)>& visit) {
-  Finder(network, ground, frame, verges).run(visit);
+                     const std::vector<std::vector<double>>& verges, const std::function<void(const Waterside&)>& visit,
+                     const std::function<void(int)>& done) {
+  Finder(network, ground, frame, verges).run(visit, done);
 }
 
 }  // namespace flowbake

@@ -56,9 +56,10 @@ struct Waterside {
 inline constexpr double kLakeShoreCells = 3;
 
 /// Calls visit, in parallel, for each tile of the frame near the water. `verges` has, for each link's stations, how
-/// much further than usual it is wanted; it may be empty.
+/// much further than usual it is wanted; it may be empty. Now and then it calls done(end), once it has visited all
+/// tiles before that one, which starts a row.
 void visit_waterside(const Network& network, const Relief& ground, const Frame& frame,
-                     const std::vector<std::vector<double>>& verges,
-                     const std::function<void(const Waterside&)>& visit);
+                     const std::vector<std::vector<double>>& verges, const std::function<void(const Waterside&)>& visit,
+                     const std::function<void(int)>& done = {});
 
 }  // namespace flowbake

@@ -8,8 +8,8 @@
 
 namespace flowbake {
 
-/// The cells joined to `start`, also by a corner, that `belongs` accepts, with `start` first. Marks them in `seen`, which
-/// has one for each cell of the grid and is read only where a cell belongs.
+/// The cells joined to `start`, also by a corner, that `belongs` accepts, with `start` first. Marks them in `seen`,
+/// which has one for each cell of the grid and is read only where a cell belongs.
 template <typename Seen, typename Belongs>
 std::vector<uint32_t> flood_fill(const Grid<float>& grid, uint32_t start, Seen& seen, const Belongs& belongs) {
   const auto width = static_cast<uint32_t>(grid.width());

@@ -194,8 +194,8 @@ class LakeFinder {
   // A hollow in level ground. Filled to the brim, it would have no shore.
   void judge_dip(uint32_t start, const ChannelSize& river) {
     const float brim = surface_[start];
-    Hollow hollow = measure(
-        flood_fill(surface_, start, seen_in_plains_, [&](size_t i) { return surface_[i] == brim && heights_[i] < brim; }));
+    Hollow hollow = measure(flood_fill(surface_, start, seen_in_plains_,
+                                       [&](size_t i) { return surface_[i] == brim && heights_[i] < brim; }));
     if (!is_deep(hollow, river)) return;
     const double level =
         brim - std::min(kDipFreeboard * hollow.depth, least_bed_depth(kLeastBedCells * ground_.cell()));

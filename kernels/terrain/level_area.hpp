@@ -21,7 +21,8 @@ struct LevelArea {
 template <typename Seen>
 LevelArea level_area(const Grid<float>& heights, size_t start, Seen& seen) {
   const float level = heights[start];
-  std::vector<uint32_t> cells = flood_fill(heights, static_cast<uint32_t>(start), seen, [&](size_t i) { return heights[i] == level; });
+  std::vector<uint32_t> cells =
+      flood_fill(heights, static_cast<uint32_t>(start), seen, [&](size_t i) { return heights[i] == level; });
   size_t rim = 0;
   size_t low_rim = 0;
   for (const uint32_t cell : cells) {

@@ -48,16 +48,6 @@ void open_border(const Relief& ground, const Frame& frame, const Plane& wet, Pla
   }
 }
 
-void add_lake_drift(const Water& drift, Flood& flooded) {
-  flooded.lake.for_each_tile([&](int t) {
-    if (!flooded.water.wet.tile(t)) return;
-    for (int i = 0; i < kTileCells; ++i) {
-      flooded.water.east.tile(t)[i] += flooded.lake.tile(t)[i] * drift.east.view(t)[i];
-      flooded.water.north.tile(t)[i] += flooded.lake.tile(t)[i] * drift.north.view(t)[i];
-    }
-  });
-}
-
 // A trickle into each lake tells one that nothing feeds from a puddle.
 Gain trickle_into(const Lake& lake, double cell) {
   constexpr double kRadiusCells = 4, kDischarge = 1e-9;
@@ -68,10 +58,8 @@ Gain trickle_into(const Lake& lake, double cell) {
 
 RiverFlow flow_over(const Network& network, const Relief& carved, const Grid<Exit>& exits, const Frame& frame,
                     const Plane& obstacles, const Water* lake_drift, const std::function<void()>& before_solve) {
-  Flood flooded = flood(network, carved, frame);
+  Flood flooded = flood(network, carved, frame, lake_drift);
   Water& water = flooded.water;
-  if (lake_drift != nullptr) add_lake_drift(*lake_drift, flooded);
-  flooded.lake = {};
   obstacles.for_each_tile([&](int t) {
     for (int i = 0; water.wet.tile(t) && i < kTileCells; ++i) water.wet.tile(t)[i] *= 1 - obstacles.tile(t)[i];
   });

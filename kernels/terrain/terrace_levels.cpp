@@ -43,7 +43,8 @@ struct Survey {
 
   /// Most are met again and again, and are merged at once.
   void add(Riser riser) {
-    const uint32_t hash = std::bit_cast<uint32_t>(riser.low) * 0x9E3779B1U + std::bit_cast<uint32_t>(riser.high) * 0x85EBCA77U;
+    const uint32_t hash =
+        std::bit_cast<uint32_t>(riser.low) * 0x9E3779B1U + std::bit_cast<uint32_t>(riser.high) * 0x85EBCA77U;
     uint32_t& slot = recent[hash >> (32 - kRecentBits)];
     if (slot < risers.size() && risers[slot].low == riser.low && risers[slot].high == riser.high) {
       risers[slot].cells = std::min(risers[slot].cells, riser.cells);

@@ -139,8 +139,9 @@ Grid<float> distance_to_edge(const Treads& treads, float sign) {
       }
     }
     std::vector<uint8_t> changed(blocks.size());
-    parallel_for(static_cast<int>(blocks.size()),
-                 [&](int i) { changed[i] = settle(treads, distance, blocks[i].first * kSide, blocks[i].second * kSide); });
+    parallel_for(static_cast<int>(blocks.size()), [&](int i) {
+      changed[i] = settle(treads, distance, blocks[i].first * kSide, blocks[i].second * kSide);
+    });
     for (size_t i = 0; i < blocks.size(); ++i) {
       for_each_neighbour(waiting, waiting.index(blocks[i].first, blocks[i].second),
                          [&](int k, size_t block) { waiting[block] |= (changed[i] >> k & 1) != 0; });
