@@ -25,9 +25,9 @@ std::vector<uint32_t> flood_fill(const Grid<float>& grid, uint32_t start, Seen& 
     uint32_t first = seed;
     uint32_t last = seed;
     take(seed);
-    while (first > row && is_open(--first)) take(first);
-    while (last + 1 < row + width && is_open(++last)) take(last);
-    runs.emplace_back(first, last);
+    while (first > row && is_open(first - 1)) take(--first);
+    while (last + 1 < row + width && is_open(last + 1)) take(++last);
+    runs.emplace_back(first > row ? first - 1 : first, std::min(last + 1, row + width - 1));
     return last;
   };
   for (take_run(start); !runs.empty();) {

@@ -9,16 +9,18 @@ WHITEBOX_STEPS = (
 
 
 def run(bench: Bench) -> None:
-    commands = {"drainage, 4096², 1 thread": baking(terrain(4096), "--threads", 1),
-                "drainage, 4096², 2 threads": baking(terrain(4096), "--threads", 2),
-                "drainage, 4096², --for-level": baking(terrain(4096), "--threads", 2, "--for-level"),
-                "drainage, 4096², previews": baking(terrain(4096), "--threads", 2, "--set", "output.preview=true")}
+    default = ("--set", "output.preview=true")
+    commands = {"drainage, 4096², 1 thread": baking(terrain(4096), "--threads", 1, *default),
+                "drainage, 4096², 2 threads": baking(terrain(4096), "--threads", 2, *default),
+                "drainage, 4096², no previews": baking(terrain(4096), "--threads", 2),
+                "drainage, 4096², no previews, --for-level": baking(terrain(4096), "--threads", 2, "--for-level")}
     if program := peer("whitebox_tools", "whitebox_tools"):
         commands["WhiteboxTools, fill and accumulate, 4096²"] = [
             "sh", "-c", WHITEBOX_STEPS, program, terrain(4096), WORK / "filled.tif", WORK / "whitebox.tif"]
-    one, two, for_level, previewed, *whitebox = bench.in_turn(commands)
+    one, two, alone, for_level, *whitebox = bench.in_turn(commands)
     compare("1 thread / 2 threads", one, two)
-    compare("--for-level / the flowmap alone", for_level, two)
-    compare("with previews / the flowmap alone", previewed, two)
+    compare("--for-level / the flowmap alone", for_level, alone)
+    compare("with previews / the flowmap alone", two, alone)
     compare("WhiteboxTools / flowbake", whitebox[0] if whitebox else None, two)
+    compare("WhiteboxTools / the flowmap alone", whitebox[0] if whitebox else None, alone)
     compare("GRASS / flowbake", bench.grass, two)
