@@ -1,11 +1,13 @@
 #include "kernels/terrain/lakes.hpp"
 
+#include <atomic>
 #include <unordered_map>
 
 #include "kernels/image/outline.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/rivers/bed_shape.hpp"
 #include "kernels/rivers/smooth_along.hpp"
+#include "kernels/terrain/flood_fill.hpp"
 #include "kernels/terrain/neighbours.hpp"
 #include "kernels/terrain/tidy_shore.hpp"
 
@@ -23,21 +25,6 @@ constexpr double kLeastDepths = 0.25, kLeastShallowSquares = 12;
 constexpr double kPoolWidths = 1.5, kFedPoolWidths = 4;
 constexpr double kShoreEarthworks = 2.5;  // in the depths of the least bed
 constexpr double kDipFreeboard = 0.15;    // a share of its depth
-
-// The cells joined to `start` that `belongs` accepts. Marks them in `seen`.
-template <typename Belongs>
-std::vector<uint32_t> flood(const Grid<float>& grid, uint32_t start, std::vector<bool>& seen, const Belongs& belongs) {
-  std::vector<uint32_t> cells{start};
-  seen[start] = true;
-  for (size_t next = 0; next < cells.size(); ++next) {
-    for_each_neighbour(grid, cells[next], [&](int, size_t i) {
-      if (seen[i] || !belongs(i)) return;
-      seen[i] = true;
-      cells.push_back(static_cast<uint32_t>(i));
-    });
-  }
-  return cells;
-}
 
 // Rounds off the staircase of cells. Points on the ground's edge stay.
 Polyline smooth_shore(const Polyline& ring, double radius, const Relief& ground) {
@@ -155,17 +142,23 @@ class LakeFinder {
 
   // Whether it lies in a hollow, as a lake does and a terrace does not.
   [[nodiscard]] bool is_enclosed(const Hollow& hollow) const {
-    size_t rim = 0;
-    size_t low_rim = 0;
-    for (const uint32_t cell : hollow.cells) {
-      const size_t open_sides = exits_[cell] == Exit::kEdge ? kOpenSidesAtEdge : 0;
-      rim += open_sides;
-      low_rim += open_sides;
-      for_each_neighbour(surface_, cell, [&](int, size_t i) {
-        rim += std::islessgreater(surface_[i], surface_[cell]);
-        low_rim += surface_[i] < surface_[cell];
-      });
-    }
+    std::atomic<size_t> rim = 0;
+    std::atomic<size_t> low_rim = 0;
+    parallel_blocks(0, hollow.cells.size(), [&](size_t begin, size_t end) {
+      size_t sides = 0;
+      size_t low_sides = 0;
+      for (const uint32_t cell : std::span(hollow.cells).subspan(begin, end - begin)) {
+        const size_t open_sides = exits_[cell] == Exit::kEdge ? kOpenSidesAtEdge : 0;
+        sides += open_sides;
+        low_sides += open_sides;
+        for_each_neighbour(surface_, cell, [&](int, size_t i) {
+          sides += std::islessgreater(surface_[i], surface_[cell]);
+          low_sides += surface_[i] < surface_[cell];
+        });
+      }
+      rim += sides;
+      low_rim += low_sides;
+    });
     return kRimPerLowRim * low_rim < rim;
   }
 
@@ -176,7 +169,7 @@ class LakeFinder {
 
   void judge_level_area(uint32_t start, const ChannelSize& river, double cells_crossed, bool is_fed) {
     const float level = surface_[start];
-    Hollow hollow = measure(flood(surface_, start, seen_, [&](size_t i) {
+    Hollow hollow = measure(flood_fill(surface_, start, seen_, [&](size_t i) {
       // It reaches under obstacles, where there is no surface.
       return !std::islessgreater(surface_[i], level) && heights_[i] <= level && exits_[i] != Exit::kSea;
     }));
@@ -201,8 +194,8 @@ class LakeFinder {
   // A hollow in level ground. Filled to the brim, it would have no shore.
   void judge_dip(uint32_t start, const ChannelSize& river) {
     const float brim = surface_[start];
-    Hollow hollow = measure(
-        flood(surface_, start, seen_in_plains_, [&](size_t i) { return surface_[i] == brim && heights_[i] < brim; }));
+    Hollow hollow = measure(flood_fill(surface_, start, seen_in_plains_,
+                                       [&](size_t i) { return surface_[i] == brim && heights_[i] < brim; }));
     if (!is_deep(hollow, river)) return;
     const double level =
         brim - std::min(kDipFreeboard * hollow.depth, least_bed_depth(kLeastBedCells * ground_.cell()));

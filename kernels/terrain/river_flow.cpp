@@ -48,16 +48,6 @@ void open_border(const Relief& ground, const Frame& frame, const Plane& wet, Pla
   }
 }
 
-void add_lake_drift(const Water& drift, Flood& flooded) {
-  flooded.lake.for_each_tile([&](int t) {
-    if (!flooded.water.wet.tile(t)) return;
-    for (int i = 0; i < kTileCells; ++i) {
-      flooded.water.east.tile(t)[i] += flooded.lake.tile(t)[i] * drift.east.view(t)[i];
-      flooded.water.north.tile(t)[i] += flooded.lake.tile(t)[i] * drift.north.view(t)[i];
-    }
-  });
-}
-
 // A trickle into each lake tells one that nothing feeds from a puddle.
 Gain trickle_into(const Lake& lake, double cell) {
   constexpr double kRadiusCells = 4, kDischarge = 1e-9;
@@ -68,10 +58,8 @@ Gain trickle_into(const Lake& lake, double cell) {
 
 RiverFlow flow_over(const Network& network, const Relief& carved, const Grid<Exit>& exits, const Frame& frame,
                     const Plane& obstacles, const Water* lake_drift, const std::function<void()>& before_solve) {
-  Flood flooded = flood(network, carved, frame);
+  Flood flooded = flood(network, carved, frame, lake_drift);
   Water& water = flooded.water;
-  if (lake_drift != nullptr) add_lake_drift(*lake_drift, flooded);
-  flooded.lake = {};
   obstacles.for_each_tile([&](int t) {
     for (int i = 0; water.wet.tile(t) && i < kTileCells; ++i) water.wet.tile(t)[i] *= 1 - obstacles.tile(t)[i];
   });
@@ -84,12 +72,14 @@ RiverFlow flow_over(const Network& network, const Relief& carved, const Grid<Exi
   const Point far_corner = frame.centre(frame.width, frame.height);
   std::vector<Gain> gains = gains_of(network);
   for (const Lake& lake : network.lakes) gains.push_back(trickle_into(lake, carved.cell()));
+  std::vector<Gain> poured;
   for (const Gain& gain : gains) {
     const bool in_frame = gain.at.x >= frame.origin.x && gain.at.y >= frame.origin.y && gain.at.x <= far_corner.x &&
                           gain.at.y <= far_corner.y;
     if (gain.discharge < 0 && open_mouth(gain, carved, exits, frame, water.wet, open)) continue;
-    if (in_frame || lake_drift == nullptr) pour(gain, water, frame, inflow);
+    if (in_frame || lake_drift == nullptr) poured.push_back(gain);
   }
+  pour(poured, water, frame, inflow);
   before_solve();
   const bool has_sea = std::ranges::any_of(network.lakes, &Lake::is_sea);
   const bool converged =
