@@ -1,4 +1,5 @@
 #include <limits>
+#include <utility>
 
 #include "bake/base/error.hpp"
 #include "bake/field/regrid.hpp"
@@ -49,6 +50,12 @@ void close_beds(Network& network, const Canvas& terrain) {
   }
 }
 
+// A network, with what there is to tell the user about it.
+struct Measured {
+  RiverNetwork built;
+  std::vector<std::pair<void (Log::*)(const std::string&), std::string>> said;
+};
+
 class Spline : public Source {
  public:
   Spline(SplineSpec settings, const Space* space, Log& log)
@@ -85,7 +92,7 @@ class Spline : public Source {
   Water flow(const Scene& scene) override {
     scene.log.stage("spline");
     const Ground* ground = scene.ground ? &*scene.ground : nullptr;
-    RiverNetwork built = build_network(rivers_, settings_, ground, bank_width_, scene.log);
+    RiverNetwork built = take_network(ground, scene.log);
     level(built, ground);
     const Canvas work = choose_work_canvas(scene.canvas);
     widen_thin_rivers(built, scene, work);
@@ -109,6 +116,14 @@ class Spline : public Source {
 
  private:
   [[nodiscard]] bool has_banks() const { return settings_.banks || !rivers_.lakes.empty(); }
+
+  // The one that was measured serves, unless a ground gives the lines other heights.
+  RiverNetwork take_network(const Ground* ground, Log& log) {
+    std::optional<Measured> measured = std::exchange(measured_, {});
+    if (ground != nullptr || !measured) return build_network(rivers_, settings_, ground, bank_width_, log);
+    for (const auto& [say, text] : measured->said) (log.*say)(text);
+    return std::move(measured->built);
+  }
 
   // Settles the levels, in the terrain if there is one, and keeps the network as it then is.
   void level(RiverNetwork& built, const Ground* ground) {
@@ -143,8 +158,11 @@ class Spline : public Source {
   }
 
   void measure() {
-    Log unheard;
-    RiverNetwork built = build_network(rivers_, settings_, {}, bank_width_, unheard);
+    RiverNetwork& built = measured_.emplace().built;
+    Log kept({[&](const std::string& text) { measured_->said.emplace_back(&Log::note, text); },
+              [&](const std::string& text) { measured_->said.emplace_back(&Log::warn, text); },
+              {}});
+    built = build_network(rivers_, settings_, {}, bank_width_, kept);
     bounds_ = {kInfinity, kInfinity, -kInfinity, -kInfinity};
     narrowest_ = kInfinity;
     widest_ = 0;
@@ -230,6 +248,7 @@ class Spline : public Source {
   Bounds bounds_;
   double narrowest_ = 0;
   double widest_ = 0;
+  std::optional<Measured> measured_;
   Network network_;
 };
 

@@ -14,32 +14,47 @@ bool meet_near(const Link& a, const Link& b, Point place, double reach) {
   return meets_at(a.from, a.course.front()) || meets_at(a.to, a.course.back());
 }
 
+// On one storey, and with no two levels that differ even for the thinnest rivers.
+bool is_flat(const std::vector<Link>& links) {
+  double lowest = NAN;
+  double highest = NAN;
+  for (const Link& link : links) {
+    if (link.storey != links.front().storey) return false;
+    for (const Station& station : link.course) {
+      lowest = std::fmin(lowest, station.level);
+      highest = std::fmax(highest, station.level);
+    }
+  }
+  return !levels_differ(lowest, highest, 0);
+}
+
 }  // namespace
 
 std::vector<Underpass> find_underpasses(const Network& network) {
   const std::vector<Link>& links = network.links;
-  const auto has_height = [](const Link& link) { return link.storey != 0 || !std::isnan(link.course.front().level); };
-  if (std::ranges::none_of(links, has_height)) return {};
+  if (is_flat(links)) return {};
   const SegmentIndex index = SegmentIndex::of(links);
+  const auto station = [&](const SegmentIndex::Segment& segment, double along) {
+    const Course& course = links[segment.line].course;
+    return between(course[segment.number], course[segment.number + 1], along);
+  };
   std::vector<Underpass> found;
-  for (int l = 0; l < std::ssize(links); ++l) {
-    const Course& course = links[l].course;
-    for (int s = 0; s + 1 < std::ssize(course); ++s) {
-      const Point span = course[s + 1].at - course[s].at;
-      for (const SegmentIndex::Segment& other : index.near(course[s].at + span * 0.5, length(span) / 2)) {
-        if (other.line == l && std::abs(other.number - s) < 2) continue;
-        const auto crossing = crossing_of(course[s].at, course[s + 1].at, other.from, other.to);
-        if (!crossing) continue;
-        const Link& upper = links[other.line];
-        const Station here = between(course[s], course[s + 1], crossing->first);
-        const Station there = between(upper.course[other.number], upper.course[other.number + 1], crossing->second);
-        const bool by_level = levels_differ(here.level, there.level, std::min(here.width, there.width));
-        if (by_level ? here.level > there.level : links[l].storey >= upper.storey) continue;
-        if (meet_near(links[l], upper, here.at, here.width + there.width)) continue;
-        found.push_back({l, other.line, s, there.width, here.at, unit(other.to - other.from)});
-      }
-    }
+  const auto try_under = [&](const SegmentIndex::Segment& low, const Station& here, const SegmentIndex::Segment& high,
+                             const Station& there) {
+    const Link& lower = links[low.line];
+    const Link& upper = links[high.line];
+    const bool by_level = levels_differ(here.level, there.level, std::min(here.width, there.width));
+    if (by_level ? here.level > there.level : lower.storey >= upper.storey) return;
+    if (meet_near(lower, upper, here.at, here.width + there.width)) return;
+    found.push_back({low.line, high.line, low.number, there.width, here.at, unit(high.to - high.from)});
+  };
+  for (const auto& [first, second, along] : index.crossings()) {
+    const Station on_first = station(*first, along.first);
+    const Station on_second = station(*second, along.second);
+    try_under(*first, on_first, *second, on_second);
+    try_under(*second, on_second, *first, on_first);
   }
+  std::ranges::stable_sort(found, {}, [](const Underpass& pass) { return std::pair(pass.lower, pass.station); });
   return found;
 }
 

@@ -37,7 +37,9 @@ class Joiner {
       node_at({l, 0});
       node_at({l, 1.0 * last(l)});
     }
-    for (int l = 0; l < std::ssize(lines_); ++l) join_crossings(l);
+    for (const auto& [first, second, along] : index_.crossings()) {
+      join_crossing({first->line, first->number + along.first}, {second->line, second->number + along.second});
+    }
     for (const Pass pass : {Pass::kTouching, Pass::kNear, Pass::kNearAtAnyLevel}) {
       for (int l = 0; l < std::ssize(lines_); ++l) {
         join_end({l, 0}, pass);
@@ -97,27 +99,15 @@ class Joiner {
     merged_[root(first)] = root(second);
   }
 
-  void join_crossings(int line) {
-    const Course& course = lines_[line].course;
-    for (int s = 0; s < last(line); ++s) {
-      const Point a = course[s].at;
-      const Point span = course[s + 1].at - a;
-      for (const SegmentIndex::Segment& other : index_.near(a + span * 0.5, length(span) / 2)) {
-        if (std::pair(other.line, other.number) <= std::pair(line, s + 1)) continue;
-        const auto crossing = crossing_of(a, course[s + 1].at, other.from, other.to);
-        if (!crossing) continue;
-        const Spot mine{line, s + crossing->first};
-        const Spot theirs{other.line, other.number + crossing->second};
-        if (lines_[line].storey != lines_[other.line].storey || apart_in_height(mine, theirs)) continue;
-        const double narrower = std::min(width(mine), width(theirs));
-        const double wider = std::max(width(mine), width(theirs));
-        // `snap` trims only the line that stops sooner.
-        const auto overshoot = [&](Spot spot, Spot across) {
-          return std::max(narrower, metres_left(spot) < metres_left(across) ? snap_.value_or(0) : 0) + wider / 2;
-        };
-        join(trim_to(mine, overshoot(mine, theirs)), trim_to(theirs, overshoot(theirs, mine)));
-      }
-    }
+  void join_crossing(Spot mine, Spot theirs) {
+    if (lines_[mine.line].storey != lines_[theirs.line].storey || apart_in_height(mine, theirs)) return;
+    const double narrower = std::min(width(mine), width(theirs));
+    const double wider = std::max(width(mine), width(theirs));
+    // `snap` trims only the line that stops sooner.
+    const auto overshoot = [&](Spot spot, Spot across) {
+      return std::max(narrower, metres_left(spot) < metres_left(across) ? snap_.value_or(0) : 0) + wider / 2;
+    };
+    join(trim_to(mine, overshoot(mine, theirs)), trim_to(theirs, overshoot(theirs, mine)));
   }
 
   // Makes a crossing the end of its line, if the line stops soon after.
@@ -167,8 +157,12 @@ class Joiner {
 
   Network cut() {
     Network network;
-    std::map<int, int> numbers;
-    const auto number = [&](int node) { return numbers.emplace(root(node), numbers.size()).first->second; };
+    std::vector<int> numbers(merged_.size(), -1);
+    const auto number = [&](int node) {
+      int& known = numbers[root(node)];
+      if (known < 0) known = network.node_count++;
+      return known;
+    };
     for (auto from = cuts_.begin(), to = std::next(from); to != cuts_.end(); from = to++) {
       const int line = from->first.line;
       if (to->first.line != line) continue;
@@ -178,6 +172,7 @@ class Joiner {
                                 metres_between(from->first, to->first) < metres_[line].back() / 2;
       if ((is_stub || is_overshoot) && root(from->second) == root(to->second)) continue;
       Link link{line, number(from->second), number(to->second), {station(from->first)}, lines_[line].storey};
+      link.course.reserve(static_cast<size_t>(to->first.along - from->first.along) + 3);
       for (auto s = static_cast<int>(from->first.along + 1.3); s < to->first.along - 0.3; ++s) {
         link.course.push_back(lines_[line].course[s]);
       }
@@ -187,7 +182,6 @@ class Joiner {
       link.ends_line = true;
       network.links.push_back(std::move(link));
     }
-    network.node_count = static_cast<int>(numbers.size());
     close_gaps(network);
     return network;
   }

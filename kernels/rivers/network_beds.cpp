@@ -1,11 +1,10 @@
 #include "kernels/rivers/network_beds.hpp"
 
 #include <limits>
-#include <map>
-#include <queue>
 
 #include "kernels/rivers/current.hpp"
 #include "kernels/rivers/ribbons.hpp"
+#include "kernels/rivers/waterways.hpp"
 
 namespace flowbake {
 namespace {
@@ -36,7 +35,12 @@ struct Owner {
 class Painter {
  public:
   Painter(const Network& network, Profile profile, int width, int height, Spacing spacing)
-      : network_(network), profile_(profile), spacing_(spacing), water_(width, height), owners_(width, height) {
+      : network_(network),
+        profile_(profile),
+        spacing_(spacing),
+        water_(width, height),
+        owners_(width, height),
+        ways_(network) {
     const auto nodes = network.nodes();
     for (const Link& link : network.links) {
       Ribbon& ribbon = ribbons_.emplace_back(Ribbon{points_of(link.course), {}});
@@ -47,14 +51,11 @@ class Painter {
         track.depth.push_back(link.course[i].depth);
         track.level.push_back(std::isnan(link.course[i].level) ? 0 : link.course[i].level);
         ribbon.reach.push_back(link.course[i].width / 2 + spacing.coarsest());
-        widest_ = std::max(widest_, link.course[i].width);
       }
       currents_.emplace_back(link.course);
       track.free_start = nodes[link.from].degree() == 1;
       track.free_end = nodes[link.to].degree() == 1;
     }
-    near_nodes_.resize(nodes.size());
-    parallel_for(network.node_count, [&](int node) { find_near_nodes(node, nodes); });
   }
 
   Water run() {
@@ -65,19 +66,7 @@ class Painter {
   }
 
  private:
-  void find_near_nodes(int start, const std::vector<Network::Node>& nodes) {
-    using Entry = std::pair<double, int>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> front;
-    for (front.emplace(0, start); !front.empty() && front.top().first < 2 * kSideBySide * widest_;) {
-      const auto [so_far, node] = front.top();
-      front.pop();
-      if (!near_nodes_[start].emplace(node, so_far).second) continue;
-      for (const int i : nodes[node].in) front.emplace(so_far + tracks_[i].along.back(), network_.links[i].from);
-      for (const int i : nodes[node].out) front.emplace(so_far + tracks_[i].along.back(), network_.links[i].to);
-    }
-  }
-
-  [[nodiscard]] bool share_water(const Owner& a, const Owner& b) const {
+  [[nodiscard]] bool share_water(const Owner& a, const Owner& b, Waterways::Finder& finder) const {
     const bool same_way = a.tangent[0] * b.tangent[0] + a.tangent[1] * b.tangent[1] > 0.3F;
     const double limit = (same_way ? kSideBySide : kHeadOn) * (a.width + b.width);
     if (a.link == b.link && std::abs(a.along - b.along) < limit) return true;
@@ -86,10 +75,13 @@ class Painter {
       return std::array{std::pair(link.from, double{owner.along}),
                         std::pair(link.to, tracks_[owner.link - 1].along.back() - owner.along)};
     };
-    for (const auto& [node, to_node] : ends(a)) {
-      for (const auto& [other, to_other] : ends(b)) {
-        const auto way = near_nodes_[node].find(other);
-        if (way != near_nodes_[node].end() && to_node + way->second + to_other < limit) return true;
+    // Most meet at a node of their own, which takes no search.
+    for (const bool by_search : {false, true}) {
+      for (const auto& [node, to_node] : ends(a)) {
+        for (const auto& [other, to_other] : ends(b)) {
+          const double left = limit - to_node - to_other;
+          if (left > 0 && (by_search ? finder.is_within(left, node, other) : node == other)) return true;
+        }
       }
     }
     return false;
@@ -151,10 +143,11 @@ class Painter {
       if (made.wet > 0 && (owner.link == 0 || made.owner.outward < owner.outward)) owner = made.owner;
     }
     std::array<double, kTileCells> weights{};
+    Waterways::Finder finder(ways_);
     for (size_t n = 0; n < cells.size(); ++n) {
       const Stroke& made = strokes[n];
       const int i = Plane::offset_at(cells[n].x, cells[n].y);
-      if (made.wet == 0 || !share_water(made.owner, owners[i])) continue;
+      if (made.wet == 0 || !share_water(made.owner, owners[i], finder)) continue;
       // Where links overlap, each counts for more toward its own middle, so no crease shows.
       const double inside = std::max(0.01, 1.0 - made.owner.outward * made.owner.outward);
       const double weight = made.wet * made.depth * inside * inside;
@@ -176,13 +169,14 @@ class Painter {
     const Window area = water_.wet.window(t);
     std::vector<Owner> near(size_t{kStride} * kStride);
     owners_.read({area.x - 1, area.y - 1, kStride, kStride}, near.data());
+    Waterways::Finder finder(ways_);
     water_.wet.for_each_cell(t, [&](int x, int y, int i) {
       const Owner* owner = &near[(y - area.y + 1) * kStride + x - area.x + 1];
       // The middle of a thin stream is spared, since a leak does less harm than a break.
       if (owner->link == 0 || owner->outward * owner->width / 2 < 0.75 * spacing_.coarsest()) return;
       for (const int step : {-kStride - 1, -kStride, -kStride + 1, -1, 1, kStride - 1, kStride, kStride + 1}) {
         const Owner& other = owner[step];
-        if (other.link != 0 && other.outward < owner->outward + 1e-4F && !share_water(*owner, other))
+        if (other.link != 0 && other.outward < owner->outward + 1e-4F && !share_water(*owner, other, finder))
           water_.wet.tile(t)[i] = 0;
       }
     });
@@ -193,11 +187,10 @@ class Painter {
   Spacing spacing_;
   Water water_;
   Tiled<Owner> owners_;
+  Waterways ways_;
   std::vector<Ribbon> ribbons_;
   std::vector<Track> tracks_;
   std::vector<Current> currents_;
-  std::vector<std::map<int, double>> near_nodes_;  // metres along the network
-  double widest_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include "kernels/rivers/orientation.hpp"
 
-#include <map>
 #include <queue>
+#include <unordered_map>
 #include <utility>
 
+#include "kernels/parallel.hpp"
 #include "kernels/rivers/hydraulic_geometry.hpp"
 
 namespace flowbake {
@@ -72,10 +73,10 @@ class Part {
  public:
   Part(const Network& network, const std::vector<DrawnLine>& drawn, const std::vector<int>& links)
       : drawn_(drawn), link_count_(links.size()) {
-    std::map<int, int> line_numbers;
-    std::map<int, int> node_numbers;
-    const auto number = [](std::map<int, int>& numbers, int of) {
-      return numbers.emplace(of, numbers.size()).first->second;
+    std::unordered_map<int, int> line_numbers;
+    std::unordered_map<int, int> node_numbers;
+    const auto number = [](std::unordered_map<int, int>& numbers, int of) {
+      return numbers.try_emplace(of, numbers.size()).first->second;
     };
     for (const int i : links) {
       const Link& link = network.links[i];
@@ -174,15 +175,20 @@ class Part {
       return !runs_in_a_circle && score.cost() < best_score.cost() - kRounding &&
              (score.oddities < drawn.oddities || score.uphill < drawn.uphill - kRounding);
     };
-    const auto consider = [&](const Reading& turned) {
-      const Score score = score_of(turned);
-      if (!is_better(score)) return;
-      best = turned;
-      best_score = score;
-    };
-    for (const int mouth : likely_mouths()) consider(toward(mouth));
-    consider(reading_where([](size_t) { return true; }));
-    consider(reading_where([&](size_t l) { return lines_[l].fall < 0; }));
+    const std::vector<int> mouths = likely_mouths();
+    std::vector<Reading> readings(mouths.size());
+    readings.push_back(reading_where([](size_t) { return true; }));
+    readings.push_back(reading_where([&](size_t l) { return lines_[l].fall < 0; }));
+    std::vector<Score> scores(readings.size());
+    parallel_for(static_cast<int>(readings.size()), [&](int i) {
+      if (i < std::ssize(mouths)) readings[i] = toward(mouths[i]);
+      scores[i] = score_of(readings[i]);
+    });
+    for (size_t i = 0; i < readings.size(); ++i) {
+      if (!is_better(scores[i])) continue;
+      best = readings[i];
+      best_score = scores[i];
+    }
     for (bool improved = true; std::exchange(improved, false);) {
       for (size_t l = 0; l < lines_.size(); ++l) {
         if (lines_[l].is_fixed) continue;
@@ -282,16 +288,18 @@ class Part {
 
   // The lines to turn for all water to take the shortest way to one mouth.
   [[nodiscard]] Reading toward(int mouth) const {
-    std::vector<double> distance(nodes_.size(), -1);
+    std::vector<double> distance(nodes_.size(), HUGE_VAL);
+    distance[mouth] = 0;
     using Entry = std::pair<double, int>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> front;
     for (front.emplace(0, mouth); !front.empty();) {
       const auto [so_far, node] = front.top();
       front.pop();
-      if (distance[node] >= 0) continue;
-      distance[node] = so_far;
+      if (so_far > distance[node]) continue;
       for (const Arm& arm : nodes_[node]) {
-        if (distance[arm.far_node] < 0) front.emplace(so_far + arm.metres, arm.far_node);
+        if (so_far + arm.metres >= distance[arm.far_node]) continue;
+        distance[arm.far_node] = so_far + arm.metres;
+        front.emplace(so_far + arm.metres, arm.far_node);
       }
     }
     std::vector<double> recession(lines_.size());
@@ -309,7 +317,7 @@ class Part {
 };
 
 std::vector<std::vector<int>> connected_links(const Network& network) {
-  const auto nodes = network.nodes();
+  auto nodes = network.nodes();
   std::vector<std::vector<int>> parts;
   std::vector<bool> seen(network.links.size());
   for (int first = 0; first < std::ssize(seen); ++first) {
@@ -318,10 +326,12 @@ std::vector<std::vector<int>> connected_links(const Network& network) {
     std::vector<int>& part = parts.emplace_back(1, first);
     for (size_t next = 0; next < part.size(); ++next) {
       const Link& link = network.links[part[next]];
-      for (const auto* arms : {&nodes[link.from].in, &nodes[link.from].out, &nodes[link.to].in, &nodes[link.to].out}) {
-        for (const int other : *arms) {
-          if (!seen[other]) part.push_back(other);
-          seen[other] = true;
+      for (const int node : {link.from, link.to}) {
+        for (std::vector<int>* arms : {&nodes[node].in, &nodes[node].out}) {
+          for (const int other : std::exchange(*arms, {})) {
+            if (!seen[other]) part.push_back(other);
+            seen[other] = true;
+          }
         }
       }
     }

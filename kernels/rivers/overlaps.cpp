@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "kernels/parallel.hpp"
 #include "kernels/rivers/crossings.hpp"
 #include "kernels/rivers/segment_index.hpp"
 
@@ -14,6 +15,7 @@ constexpr double kNearInLengths = 0.05;  // or a very short line would lie on ev
 constexpr double kRetracedShare = 0.1;   // of that nearness, so that a tight meander stays
 constexpr double kParallelCosine = 0.9;
 constexpr double kShortestInWidths = 6;  // lines that meet at a slant share a shorter stretch
+constexpr int kStretchesASearch = 16;
 
 // A part of one span of a line.
 struct Stretch {
@@ -46,10 +48,17 @@ class Trimmer {
     for (size_t s = 0; s + 1 < course.size(); ++s) {
       const Point span = course[s + 1].at - course[s].at;
       const double count = std::ceil(length(span) / std::max(finest_step_, 2 * tolerance));
+      std::vector<SegmentIndex::Segment> others;
       for (int i = 0; i < count; ++i) {
+        if (i % kStretchesASearch == 0) {
+          const double half = std::min<double>(kStretchesASearch, count - i) / 2;
+          others = alongside(course[s].at + span * ((i + half) / count), unit(span),
+                             length(span) * half / count + tolerance);
+        }
         const Station middle = between(course[s], course[s + 1], (i + 0.5) / count);
-        stretches.push_back(
-            {s, i / count, (i + 1) / count, length(span) / count, is_covered(l, s, middle, unit(span), tolerance)});
+        const bool covered = std::ranges::any_of(
+            others, [&](const auto& other) { return covers(other, l, s, middle, unit(span), tolerance); });
+        stretches.push_back({s, i / count, (i + 1) / count, length(span) / count, covered});
       }
     }
     const double long_run = std::min(kShortestInWidths * width, 0.8 * length(course));
@@ -59,21 +68,28 @@ class Trimmer {
   }
 
  private:
-  [[nodiscard]] bool is_covered(int l, size_t span, const Station& here, Point heading, double tolerance) const {
-    return std::ranges::any_of(index_.near(here.at, tolerance), [&](const SegmentIndex::Segment& other) {
-      const bool doubles_back = other.line == l && std::cmp_less(other.number, span) &&
-                                dot(heading, other.to - other.from) < 0 &&
-                                distance_to_segment(here.at, other.from, other.to) < kRetracedShare * tolerance;
-      if (ranks_[other.line] <= ranks_[l] && !doubles_back) return false;
-      const Course& course = lines_[other.line].course;
-      const double t = nearest_fraction(here.at, other.from, other.to);
-      const bool past_end = (t == 0 && other.number == 0) || (t == 1 && other.number + 2 == std::ssize(course));
-      const Station there = between(course[other.number], course[other.number + 1], t);
-      const double width = std::min(lines_[l].width_at(here), lines_[other.line].width_at(there));
-      return !past_end && length(there.at - here.at) <= std::min(tolerance, kNearInWidths * width) &&
-             std::abs(dot(heading, unit(other.to - other.from))) > kParallelCosine &&
-             lines_[l].storey == lines_[other.line].storey && !levels_differ(here.level, there.level, width);
+  [[nodiscard]] std::vector<SegmentIndex::Segment> alongside(Point place, Point heading, double reach) const {
+    std::vector<SegmentIndex::Segment> found = index_.near(place, reach);
+    std::erase_if(found, [&](const SegmentIndex::Segment& other) {
+      return !(std::abs(dot(heading, unit(other.to - other.from))) > kParallelCosine) ||
+             distance_to_segment(place, other.from, other.to) > reach;
     });
+    return found;
+  }
+
+  [[nodiscard]] bool covers(const SegmentIndex::Segment& other, int l, size_t span, const Station& here, Point heading,
+                            double tolerance) const {
+    const bool doubles_back = other.line == l && std::cmp_less(other.number, span) &&
+                              dot(heading, other.to - other.from) < 0 &&
+                              distance_to_segment(here.at, other.from, other.to) < kRetracedShare * tolerance;
+    if (ranks_[other.line] <= ranks_[l] && !doubles_back) return false;
+    const Course& course = lines_[other.line].course;
+    const double t = nearest_fraction(here.at, other.from, other.to);
+    const bool past_end = (t == 0 && other.number == 0) || (t == 1 && other.number + 2 == std::ssize(course));
+    const Station there = between(course[other.number], course[other.number + 1], t);
+    const double width = std::min(lines_[l].width_at(here), lines_[other.line].width_at(there));
+    return !past_end && length(there.at - here.at) <= std::min(tolerance, kNearInWidths * width) &&
+           lines_[l].storey == lines_[other.line].storey && !levels_differ(here.level, there.level, width);
   }
 
   static void flip_short_runs(std::vector<Stretch>& stretches, bool covered, double shortest) {
@@ -107,10 +123,12 @@ std::vector<Course> uncovered_pieces(const Course& course, const std::vector<Str
 
 Overlaps remove_overlaps(std::vector<DrawnLine>& lines, double finest_step) {
   const Trimmer trimmer(lines, finest_step);
+  std::vector<std::vector<Stretch>> marked(lines.size());
+  parallel_for(static_cast<int>(lines.size()), [&](int l) { marked[l] = trimmer.stretches_of(l); });
   Overlaps overlaps;
   std::vector<DrawnLine> kept;
   for (int l = 0; l < std::ssize(lines); ++l) {
-    const std::vector<Stretch> stretches = trimmer.stretches_of(l);
+    const std::vector<Stretch>& stretches = marked[l];
     if (std::ranges::none_of(stretches, &Stretch::covered)) {
       kept.push_back(lines[l]);
       continue;

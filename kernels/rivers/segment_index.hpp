@@ -15,6 +15,12 @@ class SegmentIndex {
     double margin = 0;  // how far it reaches to each side
   };
 
+  struct Crossing {
+    const Segment* first = nullptr;  // in the index
+    const Segment* second = nullptr;
+    std::pair<double, double> along;  // each of them, from 0 to 1
+  };
+
   explicit SegmentIndex(std::vector<Segment> segments);
 
   /// Of drawn lines or links, each reaching to its banks.
@@ -31,22 +37,34 @@ class SegmentIndex {
     return SegmentIndex(std::move(segments));
   }
 
-  /// At least the segments whose margins come within `reach` of a place, in the order of their lines.
+  /// At least the segments whose margins come within `reach` of a place, in the order that they were given.
   [[nodiscard]] std::vector<Segment> near(Point place, double reach) const;
+
+  /// Each pair that crosses, once and in that order. Neighbours on a line do not count.
+  [[nodiscard]] std::vector<Crossing> crossings() const;
 
  private:
   struct Box {
     Point low;
     Point high;
+    [[nodiscard]] bool meets(const Box& other) const;
+    [[nodiscard]] Box joined(const Box& other) const;
+  };
+  // A few segments that follow each other. They lie together already, so the tree need not sort them.
+  struct Run {
+    size_t begin = 0;
+    size_t end = 0;
+    Box box;
   };
 
   static double width_at(const DrawnLine& line, const Station& station) { return line.width_at(station); }
   static double width_at(const Link& /*link*/, const Station& station) { return station.width; }
-  static Box box_of(const Segment& segment);
+  static Box box_of(const Segment& segment, double margin);
   void build(size_t node, size_t begin, size_t end);
-  void search(size_t node, size_t begin, size_t end, const Box& wanted, std::vector<Segment>& found) const;
+  void search(size_t node, size_t begin, size_t end, const Box& wanted, std::vector<size_t>& found) const;
 
   std::vector<Segment> segments_;
+  std::vector<Run> runs_;
   std::vector<Box> boxes_;  // the halves of box i are 2i + 1 and 2i + 2
 };
 
