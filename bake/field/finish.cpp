@@ -26,14 +26,6 @@ Point in_texels(Length length, Spacing spacing, const char* key) {
   return texels;
 }
 
-// Returns filter(values, wet). On a canvas that wraps, the filter sees `reach` cells of the neighbouring tiles.
-template <typename Filter>
-Plane across_edges(bool wrap, Point reach, const Plane& values, const Plane& wet, const Filter& filter) {
-  if (!wrap) return filter(values, wet);
-  const Margin margin{static_cast<int>(reach.x) + 3, static_cast<int>(reach.y) + 3};
-  return crop(filter(pad_periodically(values, margin), pad_periodically(wet, margin)), margin);
-}
-
 // Calls measure(tile, histogram) for each wet tile.
 template <typename Measure>
 Histogram survey(const Plane& wet, const Measure& measure) {

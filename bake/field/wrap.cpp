@@ -77,19 +77,6 @@ Plane wrapped_coverage_of(const Shape& shape, const Canvas& canvas) {
   return coverage;
 }
 
-Margin solve_margin(const Canvas& canvas) {
-  return canvas.wrap ? Margin{canvas.width / 3, canvas.height / 3} : Margin{};
-}
-
-void solve_wrapped(Water& water, const Plane& shape, const Canvas& canvas,
-                   const std::function<void(Water&, const Plane&)>& solve) {
-  if (!canvas.wrap) return solve(water, shape);
-  const Margin margin = solve_margin(canvas);
-  for (Plane* plane : water.planes()) *plane = pad_periodically(*plane, margin);
-  solve(water, pad_periodically(shape, margin));
-  for (Plane* plane : water.planes()) *plane = fold(*plane, margin);
-}
-
 Seams close_seams(Water& water) {
   const int width = water.wet.width();
   const int height = water.wet.height();

@@ -1,8 +1,6 @@
 // What a canvas that tiles asks of shapes, solves and sources. On any other canvas these add nothing.
 #pragma once
 
-#include <functional>
-
 #include "bake/field/shape.hpp"
 #include "kernels/image/periodic.hpp"
 #include "kernels/water.hpp"
@@ -12,12 +10,7 @@ namespace flowbake {
 /// As coverage_of, but what crosses an edge comes in at the opposite one.
 Plane wrapped_coverage_of(const Shape& shape, const Canvas& canvas);
 
-/// The cells by which solve_wrapped extends the canvas.
-Margin solve_margin(const Canvas& canvas);
-
-/// Calls solve(water, shape) with the neighbouring tiles around both, and keeps the result seamless.
-void solve_wrapped(Water& water, const Plane& shape, const Canvas& canvas,
-                   const std::function<void(Water&, const Plane&)>& solve);
+inline Edges edges_of(const Canvas& canvas) { return canvas.wrap ? Edges::kWrapped : Edges::kClosed; }
 
 struct Seams {
   bool blended = false;       // the velocity jumped across an edge, and was evened out

@@ -125,9 +125,8 @@ Water compose_layers(Layers& layers, const Scene& scene, int frame) {
   Water water(scene.canvas.width, scene.canvas.height);
   for (Layer& layer : layers) layer.lay_on(water, frame);
   if (!scene.blocked.has_tiles()) return water;
-  solve_wrapped(water, scene.blocked, scene.canvas, [&](Water& flow, const Plane& blocked) {
-    carry_foam(flow, foam_of_impact(flow, blocked, spacing), spacing);
-  });
+  const Edges edges = edges_of(scene.canvas);
+  carry_foam(water, foam_of_impact(water, scene.blocked, spacing, edges), spacing, edges);
   return water;
 }
 

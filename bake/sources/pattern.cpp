@@ -45,14 +45,13 @@ class Pattern : public Source {
     Water water = open_water(settings_, canvas, scene.log);
     const Keyed<ShapeSpec>& banks = settings_.banks;
     if (!banks) return water;
-    solve_wrapped(water, wrapped_coverage_of(read_shape(*banks, canvas, scene.log), canvas), canvas,
-                  [&](Water& flow, const Plane& inside) {
-                    if (hold_within_banks(flow, inside, canvas.spacing())) return;
-                    scene.log.warn(fmt::format(
-                        "{}: the flow along the banks did not converge, so some water may cross them. Smooth the "
-                        "shape, or change canvas.size.",
-                        banks.place));
-                  });
+    const Plane inside = wrapped_coverage_of(read_shape(*banks, canvas, scene.log), canvas);
+    if (!hold_within_banks(water, inside, canvas.spacing(), edges_of(canvas))) {
+      scene.log.warn(fmt::format(
+          "{}: the flow along the banks did not converge, so some water may cross them. Smooth the shape, or change "
+          "canvas.size.",
+          banks.place));
+    }
     return water;
   }
 

@@ -1,157 +1,188 @@
 #include "kernels/flow/conserve.hpp"
 
-#include "kernels/flow/poisson.hpp"
+#include <limits>
+#include <map>
+
+#include "kernels/flow/faces.hpp"
+#include "kernels/flow/laps.hpp"
 
 namespace flowbake {
 namespace {
 
 constexpr double kTolerance = 1e-3;
-constexpr float kLeastDepth = 1e-6F;
 
-// The water's cells as the nodes of a graph. A link's weight is its face's wet area over the distance across it.
-struct Nodes {
-  PoissonGraph graph;
-  std::vector<float> depth;                    // spread over the whole cell
-  std::array<std::vector<float>, 2> velocity;  // east and north
-  std::array<float, 2> step{};                 // metres between cells along those
+// The water at its nodes. It is gathered when it is needed, since the solve wants the memory in between.
+class Guide {
+ public:
+  Guide(const Water& water, const CellNodes& nodes, Spacing spacing) : faces_(spacing), cells_(nodes.size()) {
+    nodes.for_each([&](const CellNode& node) {
+      const auto [i, x, y, around] = node;
+      cells_[i] = {Faces::depth_at(water, x, y), {water.east(x, y), water.north(x, y)}};
+    });
+  }
 
-  // The guide's discharge out of node i through its link k: east, west, north or south.
-  [[nodiscard]] float guide_outflow(const PoissonGraph& links, size_t i, size_t k) const {
-    const auto [to, weight] = links.links[4 * i + k];
-    const std::vector<float>& along = velocity[k / 2];
-    return (k % 2 ? -0.5F : 0.5F) * (along[i] + along[to]) * weight * step[k / 2];
+  [[nodiscard]] float depth(const CellNode& node) const { return cells_[node.number].depth; }
+
+  // Of the faces to the east, west, north and south.
+  [[nodiscard]] std::array<float, 4> weights(const CellNode& node) const {
+    std::array<float, 4> all{};
+    for (size_t k = 0; k < 4; ++k) {
+      const float weight = faces_.weight(k / 2, depth(node), cells_[node.around[k]].depth);
+      all[k] = node.around[k] == node.number ? 0 : weight;
+    }
+    return all;
   }
-  [[nodiscard]] float guide_outflow(const PoissonGraph& links, size_t i) const {
-    return (guide_outflow(links, i, 0) + guide_outflow(links, i, 1)) +
-           (guide_outflow(links, i, 2) + guide_outflow(links, i, 3));
+
+  // m³/s out through each of them.
+  [[nodiscard]] std::array<float, 4> outflows(const CellNode& node, std::array<float, 4> weights) const {
+    for (size_t k = 0; k < 4; ++k) {
+      weights[k] = faces_.discharge(k / 2, k % 2 ? -weights[k] : weights[k], cells_[node.number].velocity[k / 2],
+                                    cells_[node.around[k]].velocity[k / 2]);
+    }
+    return weights;
   }
+
+  // The sum of them, or 0 where that is only rounding.
+  [[nodiscard]] float outflow(const CellNode& node) const {
+    constexpr float kRounding = 4 * std::numeric_limits<float>::epsilon();
+    const auto [east, west, north, south] = outflows(node, weights(node));
+    const float sum = (east + west) + (north + south);
+    const float all = (std::abs(east) + std::abs(west)) + (std::abs(north) + std::abs(south));
+    return std::abs(sum) <= kRounding * all ? 0 : sum;
+  }
+
+  [[nodiscard]] double energy(size_t count) const {
+    return parallel_sum(0, count, [&](size_t begin, size_t end) {
+      double sum = 0;
+      for (size_t i = begin; i < end; ++i) {
+        const Point velocity{cells_[i].velocity[0], cells_[i].velocity[1]};
+        sum += cells_[i].depth * dot(velocity, velocity);
+      }
+      return sum;
+    });
+  }
+
+ private:
+  struct Cell {
+    float depth;
+    std::array<float, 2> velocity;
+  };
+  Faces faces_;
+  NodeValues<Cell> cells_;
 };
 
-template <typename Body>
-void for_each_node(const PoissonGraph& graph, const Body& body) {
-  parallel_blocks(0, graph.size(), [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) body(i, graph.places[i].x, graph.places[i].y);
-  });
-}
+// A connected part of the water that has no open cell.
+struct Body {
+  Imbalance imbalance;
+  double load = 0;
+  double volume = 0;
+  float peak = 0;
 
-Nodes nodes_of(const Water& water, Spacing spacing) {
-  Nodes nodes;
-  PoissonGraph& graph = nodes.graph = graph_of_cells(water.wet);
-  nodes.step = {static_cast<float>(spacing.x), static_cast<float>(spacing.y)};
-  for (auto* values : {&nodes.depth, &nodes.velocity[0], &nodes.velocity[1]}) values->resize(graph.size());
-  for_each_node(graph, [&](size_t i, int x, int y) {
-    nodes.depth[i] = std::max(kLeastDepth, water.depth(x, y) * water.wet(x, y));
-    nodes.velocity[0][i] = water.east(x, y);
-    nodes.velocity[1][i] = water.north(x, y);
-  });
-  const std::array shape{nodes.step[1] / nodes.step[0], nodes.step[0] / nodes.step[1]};
-  for_each_node(graph, [&](size_t i, int, int) {
-    for (size_t k = 0; k < 4; ++k) {
-      PoissonGraph::Link& link = graph.links[4 * i + k];
-      const float here = nodes.depth[i];
-      const float there = nodes.depth[link.to];
-      // The mean keeps a slanting bank smooth; the cap closes the face as either cell dries.
-      if (link.to != i) link.weight = shape[k / 2] * std::min(0.5F * (here + there), 3 * std::min(here, there));
-    }
-  });
-  return nodes;
-}
+  void add(const Body& more) {
+    load += more.load;
+    volume += more.volume;
+    imbalance.surplus += more.imbalance.surplus;
+    imbalance.turnover += more.imbalance.turnover;
+    if (more.peak <= peak) return;
+    peak = more.peak;
+    imbalance.cell = more.imbalance.cell;
+  }
+  [[nodiscard]] bool is_puddle() const { return volume > 0 && peak == 0; }
+};
 
-std::vector<Imbalance> spread_imbalances(const PoissonSolver& solver, const Nodes& nodes, const Plane& inflow,
-                                         std::vector<float>& load, std::vector<uint32_t>& puddle_nodes) {
-  struct Body {
-    Imbalance imbalance;
-    double load = 0;
-    double volume = 0;
-    float peak = 0;
-  };
-  const std::vector<uint32_t> part = solver.parts();
+// For each part. Takes each one's net load out of it, evenly by volume.
+std::vector<Body> balance_bodies(const CellNodes& nodes, const Guide& guide, const PoissonSolver& solver,
+                                 const Plane& inflow, NodeValues<float>& load) {
+  const NodeValues<uint32_t> part = solver.parts();
+  std::vector<std::map<uint32_t, Body>> by_row(nodes.tile_rows());
+  parallel_for(nodes.tile_rows(), [&](int row) {
+    std::map<uint32_t, Body>& some = by_row[row];
+    auto last = some.end();
+    nodes.walk_tile_row(row, [&](const CellNode& node) {
+      const auto [i, x, y, around] = node;
+      if (solver.part_is_anchored(part[i])) return;
+      if (last == some.end() || last->first != part[i]) last = some.try_emplace(part[i]).first;
+      const float gain = inflow(x, y);
+      last->second.add({{{x + 0.5, y + 0.5}, gain, std::abs(gain)}, load[i], guide.depth(node), std::abs(gain)});
+    });
+  });
   std::vector<Body> bodies(solver.part_count());
-  for (size_t i = 0; i < part.size(); ++i) {
-    if (solver.part_is_anchored(part[i])) continue;
-    Body& body = bodies[part[i]];
-    const auto [x, y] = solver.graph().places[i];
-    const float gain = inflow(x, y);
-    body.load += load[i];
-    body.volume += nodes.depth[i];
-    body.imbalance.surplus += gain;
-    body.imbalance.turnover += std::abs(gain);
-    if (std::abs(gain) > body.peak) {
-      body.peak = std::abs(gain);
-      body.imbalance.cell = {x + 0.5, y + 0.5};
-    }
+  for (const auto& some : by_row) {
+    for (const auto& [number, body] : some) bodies[number].add(body);
   }
-  for_each_node(solver.graph(), [&](size_t i, int, int) {
-    const Body& body = bodies[part[i]];
-    if (body.volume > 0) load[i] -= static_cast<float>(body.load / body.volume * nodes.depth[i]);
+  nodes.for_each([&](const CellNode& node) {
+    const Body& body = bodies[part[node.number]];
+    if (body.volume > 0) load[node.number] -= static_cast<float>(body.load / body.volume * guide.depth(node));
   });
-  for (uint32_t i = 0; i < part.size(); ++i) {
-    if (bodies[part[i]].volume > 0 && bodies[part[i]].peak == 0) puddle_nodes.push_back(i);
-  }
-  std::vector<Imbalance> imbalances;
-  for (const Body& body : bodies) {
-    if (std::abs(body.imbalance.surplus) > 0.01 * body.imbalance.turnover) imbalances.push_back(body.imbalance);
-  }
-  return imbalances;
+  return bodies;
+}
+
+// A cell moves at the mean speed through its open faces. Counting closed ones would print the grid on the banks.
+void set_velocity(const CellNodes& nodes, const NodeValues<float>& pressure, const Heads& heads, Spacing spacing,
+                  Water& water) {
+  const Guide guide(water, nodes, spacing);
+  const Faces faces(spacing);
+  const std::array planes{&water.east, &water.north};
+  nodes.for_each([&](const CellNode& node) {
+    const auto [i, x, y, around] = node;
+    const std::array<float, 4> weights = guide.weights(node);
+    std::array<float, 4> outflows = guide.outflows(node, weights);
+    const std::array<float, 4> steps{x == nodes.width() - 1 ? heads.steps[0][y] : 0, x == 0 ? -heads.steps[0][y] : 0,
+                                     y == 0 ? heads.steps[1][x] : 0, y == nodes.height() - 1 ? -heads.steps[1][x] : 0};
+    for (size_t k = 0; k < 4; ++k) outflows[k] += weights[k] * (pressure[i] - pressure[around[k]] + steps[k]);
+    for (size_t axis = 0; axis < 2; ++axis) {
+      const float area = weights[2 * axis] + weights[2 * axis + 1];
+      planes[axis]->touch(x, y) =
+          area > 0 ? (outflows[2 * axis] - outflows[2 * axis + 1]) / (area * faces.step(axis)) : 0;
+    }
+  });
+}
+
+void dry_puddles(const CellNodes& nodes, const PoissonSolver& solver, const std::vector<Body>& bodies, Water& water) {
+  if (std::ranges::none_of(bodies, &Body::is_puddle)) return;
+  const NodeValues<uint32_t> part = solver.parts();
+  nodes.for_each([&](const CellNode& node) {
+    if (bodies[part[node.number]].is_puddle()) water.wet.touch(node.x, node.y) = 0;
+  });
+  water.clear_dry_cells();
 }
 
 }  // namespace
 
-Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles) {
-  Nodes nodes = nodes_of(water, spacing);
-  std::vector<float> load(nodes.graph.size());
-  for_each_node(nodes.graph, [&](size_t i, int x, int y) {
-    if (open(x, y) > 0) {
-      nodes.graph.anchors[i] = 4 * nodes.depth[i];
-    } else {
-      load[i] = inflow(x, y) - nodes.guide_outflow(nodes.graph, i);
-    }
+Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles, Edges edges,
+                   std::span<const Lap> laps) {
+  const CellNodes nodes(water.wet, edges);
+  auto guide = std::make_unique<Guide>(water, nodes, spacing);
+  PoissonSolver solver(nodes, [&](const CellNode& node) {
+    return PoissonSolver::Weights{guide->weights(node), open(node.x, node.y) > 0 ? 4 * guide->depth(node) : 0};
   });
-  const double guide_energy = spacing.area() * parallel_sum(0, load.size(), [&](size_t begin, size_t end) {
-                                double sum = 0;
-                                for (size_t i = begin; i < end; ++i) {
-                                  const Point velocity{nodes.velocity[0][i], nodes.velocity[1][i]};
-                                  sum += nodes.depth[i] * dot(velocity, velocity);
-                                }
-                                return sum;
-                              });
+  NodeValues<float> load(nodes.size());
+  nodes.for_each([&](const CellNode& node) {
+    if (!(open(node.x, node.y) > 0)) load[node.number] = inflow(node.x, node.y) - guide->outflow(node);
+  });
+  const std::vector<Body> bodies = balance_bodies(nodes, *guide, solver, inflow, load);
+  const double negligible = 1e-4 * kTolerance * kTolerance * spacing.area() * guide->energy(nodes.size());
+  guide.reset();
 
-  PoissonSolver solver(std::move(nodes.graph));
-  const PoissonGraph& graph = solver.graph();
-  Conserved result;
-  std::vector<uint32_t> puddle_nodes;
-  result.imbalances = spread_imbalances(solver, nodes, inflow, load, puddle_nodes);
-  const auto pressure = solver.solve(std::move(load), kTolerance, 1e-4 * kTolerance * kTolerance * guide_energy);
-  result.converged = pressure.converged;
+  PoissonSolver::Result pressure = solver.solve(std::move(load), kTolerance, negligible);
+  const Heads heads = drive_laps(laps, water, spacing, nodes, solver, pressure.values);
+  set_velocity(nodes, pressure.values, heads, spacing, water);
+  if (puddles == Puddles::kDry) dry_puddles(nodes, solver, bodies, water);
 
-  // A cell moves at the mean speed through its open faces. Counting closed ones would print the grid on the banks.
-  const std::array planes{&water.east, &water.north};
-  water.wet.for_each_tile([&](int t) {
-    for (Plane* plane : planes) plane->touch(t);
-  });
-  for_each_node(graph, [&](size_t i, int x, int y) {
-    const auto outflow = [&](size_t k) {
-      const auto [to, weight] = graph.links[4 * i + k];
-      return nodes.guide_outflow(graph, i, k) + weight * (pressure.values[i] - pressure.values[to]);
-    };
-    for (size_t axis = 0; axis < 2; ++axis) {
-      const float area = (graph.links[4 * i + 2 * axis].weight + graph.links[4 * i + 2 * axis + 1].weight);
-      planes[axis]->touch(x, y) =
-          area > 0 ? (outflow(2 * axis) - outflow(2 * axis + 1)) / (area * nodes.step[axis]) : 0;
-    }
-  });
-  if (puddles == Puddles::kDry && !puddle_nodes.empty()) {
-    for (const uint32_t i : puddle_nodes) water.wet.touch(graph.places[i].x, graph.places[i].y) = 0;
-    water.clear_dry_cells();
+  Conserved result{pressure.converged && heads.outcome.converged, heads.outcome.imbalances};
+  for (const Body& body : bodies) {
+    if (std::abs(body.imbalance.surplus) > 0.01 * body.imbalance.turnover) result.imbalances.push_back(body.imbalance);
   }
   return result;
 }
 
-Plane implied_inflow(const Water& water, Spacing spacing) {
-  const Nodes nodes = nodes_of(water, spacing);
+Plane implied_inflow(const Water& water, Spacing spacing, Edges edges) {
+  const CellNodes nodes(water.wet, edges);
+  const Guide guide(water, nodes, spacing);
   Plane inflow = water.wet.blank();
-  water.wet.for_each_tile([&](int t) { inflow.touch(t); });
-  for_each_node(nodes.graph, [&](size_t i, int x, int y) { inflow.touch(x, y) = nodes.guide_outflow(nodes.graph, i); });
+  nodes.for_each([&](const CellNode& node) {
+    if (const float outflow = guide.outflow(node); outflow != 0) inflow.touch(node.x, node.y) = outflow;
+  });
   return inflow;
 }
 

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kernels/geometry.hpp"
+#include "kernels/image/periodic.hpp"
 #include "kernels/water.hpp"
 
 namespace flowbake {
@@ -25,11 +27,15 @@ struct Conserved {
   std::vector<Imbalance> imbalances;
 };
 
+struct Lap;
+
 /// Replaces the water's velocity, which is the guide. `inflow` is in m³/s a cell and negative for an outflow; cells
-/// where `open` is above 0 give or take whatever is needed. The image's border is a bank.
-Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles);
+/// where `open` is above 0 give or take whatever is needed. A closed edge is a bank. Across wrapped ones, `laps` keep
+/// their discharge, or are imbalances where they cannot.
+Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles,
+                   Edges edges = Edges::kClosed, std::span<const Lap> laps = {});
 
 /// The inflow under which conserve() would leave this water as it is.
-Plane implied_inflow(const Water& water, Spacing spacing);
+Plane implied_inflow(const Water& water, Spacing spacing, Edges edges = Edges::kClosed);
 
 }  // namespace flowbake

@@ -3,10 +3,11 @@
 #include <atomic>
 
 #include "kernels/flow/border_inflow.hpp"
+#include "kernels/flow/laps.hpp"
 
 namespace flowbake {
 
-Conserved deflect(Water& water, const Plane& obstacles, Spacing spacing) {
+Conserved deflect(Water& water, const Plane& obstacles, Spacing spacing, Edges edges) {
   std::atomic<bool> in_the_way = false;
   obstacles.for_each_tile([&](int t) {
     for (int i = 0; i < kTileCells; ++i) {
@@ -15,15 +16,16 @@ Conserved deflect(Water& water, const Plane& obstacles, Spacing spacing) {
   });
   if (!in_the_way) return {true, {}};
 
-  Plane inflow = implied_inflow(water, spacing);
-  move_border_inflow_aside(inflow, obstacles);
+  const std::vector<Lap> laps = edges == Edges::kWrapped ? laps_of(water, spacing) : std::vector<Lap>{};
+  Plane inflow = implied_inflow(water, spacing, edges);
+  if (edges == Edges::kClosed) move_border_inflow_aside(inflow, obstacles);
   obstacles.for_each_tile([&](int t) {
     for (int i = 0; water.wet.tile(t) && i < kTileCells; ++i) {
       water.wet.tile(t)[i] = std::min(water.wet.tile(t)[i], 1 - obstacles.tile(t)[i]);
     }
   });
   water.clear_dry_cells();
-  return conserve(water, inflow, inflow.blank(), spacing, Puddles::kKeep);
+  return conserve(water, inflow, inflow.blank(), spacing, Puddles::kKeep, edges, laps);
 }
 
 }  // namespace flowbake

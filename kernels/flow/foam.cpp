@@ -1,6 +1,7 @@
 #include "kernels/flow/foam.hpp"
 
 #include <atomic>
+#include <tuple>
 #include <utility>
 
 #include "kernels/image/confined_filter.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr double kLifetime = 5;  // seconds to fade by 1/e
 constexpr double kFaintest = 0.02;
+constexpr double kBlurReach = 4;  // cells
 
 // In cells a second, right and down; 0 on land.
 Point drift_at(const Water& water, int x, int y, Spacing spacing) {
@@ -26,7 +28,7 @@ void raise(float& cell, float value) {
   }
 }
 
-void lay_trail(const Water& water, const Plane& seeds, int x, int y, Spacing spacing, Plane& trails) {
+void lay_trail(const Water& water, const Plane& seeds, int x, int y, Spacing spacing, Edges edges, Plane& trails) {
   double foam = seeds(x, y);
   Point at{x + 0.5, y + 0.5};
   for (int steps = 0; foam > kFaintest && steps < 4096; ++steps) {
@@ -34,8 +36,7 @@ void lay_trail(const Water& water, const Plane& seeds, int x, int y, Spacing spa
     const Point drift = drift_at(water, x, y, spacing);
     const double seconds = 1 / std::max({std::abs(drift.x), std::abs(drift.y), 1e-9});
     at = at + drift * seconds;
-    x = cell_of(at.x);
-    y = cell_of(at.y);
+    std::tie(x, y) = wrapped(cell_of(at.x), cell_of(at.y), seeds.width(), seeds.height(), edges);
     foam /= 1 + seconds / kLifetime;
     // A stronger seed lays its own trail from here.
     if (water.wet(x, y) == 0 || seeds(x, y) >= foam) break;
@@ -88,25 +89,27 @@ Plane foam_of_collisions(const Water& water, Spacing spacing) {
   return seeds;
 }
 
-Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing) {
+Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing, Edges edges) {
   const double cell = spacing.coarsest();
   const double collar = std::max(1.5 * cell, 0.4);  // m
   const double probe = std::max(3 * cell, 1.2);
   Plane seeds = water.wet.blank();
+  const auto inside = [&](int x, int y) { return wrapped(x, y, seeds.width(), seeds.height(), edges); };
+  const auto blocked = [&](int x, int y) { return std::apply(obstacles, inside(x, y)); };
   for (int t = 0; t < obstacles.tile_count(); ++t) {
     if (!obstacles.tile(t)) continue;
     obstacles.for_each_cell(t, [&](int x, int y, int i) {
       if (obstacles.tile(t)[i] == 0) return;
       Point outward;
       for (int k = -1; k <= 1; ++k) {
-        outward = outward + Point{(obstacles(x - 1, y + k) - obstacles(x + 1, y + k)) / spacing.x,
-                                  (obstacles(x + k, y - 1) - obstacles(x + k, y + 1)) / spacing.y};
+        outward = outward + Point{(blocked(x - 1, y + k) - blocked(x + 1, y + k)) / spacing.x,
+                                  (blocked(x + k, y - 1) - blocked(x + k, y + 1)) / spacing.y};
       }
       if (length(outward) * cell < 1) return;
       outward = unit(outward);
       const auto cell_out = [&](double metres) {
-        return std::pair(cell_of(x + 0.5 + outward.x * metres / spacing.x),
-                         cell_of(y + 0.5 + outward.y * metres / spacing.y));
+        return inside(cell_of(x + 0.5 + outward.x * metres / spacing.x),
+                      cell_of(y + 0.5 + outward.y * metres / spacing.y));
       };
       const auto [probe_x, probe_y] = cell_out(probe);
       const Point velocity{water.east(probe_x, probe_y), -water.north(probe_x, probe_y)};
@@ -122,17 +125,19 @@ Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing
   return seeds;
 }
 
-void carry_foam(Water& water, const Plane& seeds, Spacing spacing) {
+void carry_foam(Water& water, const Plane& seeds, Spacing spacing, Edges edges) {
   if (!seeds.has_tiles()) return;
   Plane trails = water.wet.blank();
   water.wet.for_each_tile([&](int t) { trails.touch(t); });
   seeds.for_each_tile([&](int t) {
     seeds.for_each_cell(t, [&](int x, int y, int i) {
-      if (seeds.tile(t)[i] > kFaintest && water.wet.view(t)[i] > 0) lay_trail(water, seeds, x, y, spacing, trails);
+      if (seeds.tile(t)[i] > kFaintest && water.wet.view(t)[i] > 0)
+        lay_trail(water, seeds, x, y, spacing, edges, trails);
     });
   });
   // Trails part where the flow spreads, and would leave gaps.
-  trails = blur_within_water(trails, water.wet, {1, 1});
+  const auto blur = [](const Plane& values, const Plane& wet) { return blur_within_water(values, wet, {1, 1}); };
+  trails = across_edges(edges == Edges::kWrapped, {kBlurReach, kBlurReach}, trails, water.wet, blur);
   trails.for_each_tile([&](int t) {
     for (int i = 0; i < kTileCells; ++i) {
       if (trails.tile(t)[i] > water.foam.view(t)[i]) water.foam.touch(t)[i] = trails.tile(t)[i];

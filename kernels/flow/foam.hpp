@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry.hpp"
+#include "kernels/image/periodic.hpp"
 #include "kernels/water.hpp"
 
 namespace flowbake {
@@ -13,9 +14,9 @@ void whiten_rapids(Water& water, Spacing spacing);
 Plane foam_of_collisions(const Water& water, Spacing spacing);
 
 /// Where water meets the front and flanks of obstacles.
-Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing);
+Plane foam_of_impact(const Water& water, const Plane& obstacles, Spacing spacing, Edges edges = Edges::kClosed);
 
 /// Raises the water's foam to the seeds and their trails downstream.
-void carry_foam(Water& water, const Plane& seeds, Spacing spacing);
+void carry_foam(Water& water, const Plane& seeds, Spacing spacing, Edges edges = Edges::kClosed);
 
 }  // namespace flowbake

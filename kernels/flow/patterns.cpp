@@ -125,13 +125,15 @@ Water curl_flow(const PatternGrid& grid, double scale, double speed, uint32_t se
   return water;
 }
 
-bool hold_within_banks(Water& water, const Plane& inside, Spacing spacing) {
+bool hold_within_banks(Water& water, const Plane& inside, Spacing spacing, Edges edges) {
   Plane border = inside.blank();
-  for (int x = 0; x < border.width(); ++x) border.touch(x, 0) = border.touch(x, border.height() - 1) = 1;
-  for (int y = 0; y < border.height(); ++y) border.touch(0, y) = border.touch(border.width() - 1, y) = 1;
+  if (edges == Edges::kClosed) {
+    for (int x = 0; x < border.width(); ++x) border.touch(x, 0) = border.touch(x, border.height() - 1) = 1;
+    for (int y = 0; y < border.height(); ++y) border.touch(0, y) = border.touch(border.width() - 1, y) = 1;
+  }
   water.wet.for_each_tile([&](int t) { std::copy_n(inside.view(t), kTileCells, water.wet.tile(t)); });
   water.clear_dry_cells();
-  return conserve(water, border.blank(), border, spacing, Puddles::kKeep).converged;
+  return conserve(water, border.blank(), border, spacing, Puddles::kKeep, edges).converged;
 }
 
 }  // namespace flowbake

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/geometry.hpp"
+#include "kernels/image/periodic.hpp"
 #include "kernels/water.hpp"
 
 namespace flowbake {
@@ -32,6 +33,6 @@ Water curl_flow(const PatternGrid& grid, double scale, double speed, uint32_t se
 
 /// Dries what `inside` does not cover, and turns the flow along the banks. Water is free to cross the grid's border.
 /// Returns false if the solve did not converge.
-bool hold_within_banks(Water& water, const Plane& inside, Spacing spacing);
+bool hold_within_banks(Water& water, const Plane& inside, Spacing spacing, Edges edges = Edges::kClosed);
 
 }  // namespace flowbake

@@ -2,70 +2,45 @@
 // preconditioner (Braess 1995). An aggregate is a connected part of a 2 x 2 block, so thin banks stay on every level.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "kernels/tiles.hpp"
+#include "kernels/flow/coarsen.hpp"
 
 namespace flowbake {
 
-/// Nodes are numbered red first: those whose x + y is even. Links join only neighbours, so only red with black.
-struct PoissonGraph {
-  struct Link {
-    uint32_t to = 0;
-    float weight = 0;
-  };
-  struct Place {
-    uint16_t x = 0;
-    uint16_t y = 0;
-  };
-  size_t reds = 0;
-  std::vector<Place> places;
-  std::vector<float> anchors;        // the weight of each node's link to the value 0
-  std::vector<uint32_t> first_link;  // one more than there are nodes
-  std::vector<Link> links;           // at least four a node; each appears from both of its ends
-
-  [[nodiscard]] size_t size() const { return places.size(); }
-};
-
-/// A node for each cell above 0, with four links of no weight: to the east, west, north and south in that order, or
-/// to itself where there is no node.
-PoissonGraph graph_of_cells(const Plane& cells);
-
 class PoissonSolver {
  public:
-  explicit PoissonSolver(PoissonGraph graph);
+  struct Weights {
+    std::array<float, 4> links{};  // in the order of a node's neighbours; the same from both ends, and 0 with none
+    float anchor = 0;              // of its link to the value 0
+  };
+  PoissonSolver(const CellNodes& nodes, const std::function<Weights(const CellNode&)>& weights_of);
 
-  [[nodiscard]] const PoissonGraph& graph() const { return levels_.front().graph; }
-
-  /// For each node, the number of its connected part.
-  [[nodiscard]] std::vector<uint32_t> parts() const;
-  [[nodiscard]] size_t part_count() const { return levels_.back().graph.size(); }
-  [[nodiscard]] bool part_is_anchored(size_t part) const { return levels_.back().graph.anchors[part] > 0; }
+  /// For each node, the number of its connected part. Some numbers are unused.
+  [[nodiscard]] NodeValues<uint32_t> parts() const;
+  [[nodiscard]] size_t part_count() const { return levels_.back().size; }
+  [[nodiscard]] bool part_is_anchored(size_t part) const;
 
   struct Result {
-    std::vector<float> values;
+    NodeValues<float> values;
     bool converged = false;
     int iterations = 0;
   };
   /// Finds x with anchor x[i] + sum of weight (x[i] - x[j]) = load[i], until a step, in the energy norm, is under
   /// `tolerance` of the solution, or its square under `negligible`. The loads of a part with no anchor must add
   /// up to 0.
-  Result solve(std::vector<float> load, double tolerance, double negligible = 0);
+  Result solve(NodeValues<float> load, double tolerance, double negligible = 0);
 
  private:
   struct Level {
-    PoissonGraph graph;
-    std::vector<float> inverse_diagonal;
-    std::vector<uint32_t> parent;        // in the next level
-    std::vector<uint32_t> first_member;  // into `members`, which are nodes of the level before
-    std::vector<uint32_t> members;
-    std::vector<float> load;
-    std::vector<float> values;
-    std::vector<float> red_residuals;
+    uint32_t reds = 0;
+    uint32_t size = 0;
+    PackedLinks links;
+    NodeValues<uint32_t> parent;  // in the next level
+    std::vector<RowBand> bands;
+    NodeValues<float> load;
+    NodeValues<float> values;
   };
 
-  static Level coarsen(Level& fine);
+  void hand_down_residuals(size_t depth);
   void cycle(size_t depth);
   Result iterate(size_t depth, int most_iterations, double tolerance, double negligible);
 

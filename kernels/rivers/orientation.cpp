@@ -189,16 +189,20 @@ class Part {
       best = readings[i];
       best_score = scores[i];
     }
+    std::vector<Score> at_nodes;
+    at_nodes.reserve(nodes_.size());
+    for (const std::vector<Arm>& arms : nodes_) at_nodes.push_back(node_score(arms, best));
     for (bool improved = true; std::exchange(improved, false);) {
       for (size_t l = 0; l < lines_.size(); ++l) {
         if (lines_[l].is_fixed) continue;
         Score score = best_score;
-        score.add(score_round(l, best), -1);
+        score.add(score_round(l, best, [&](int node) { return at_nodes[node]; }), -1);
         best[l].flip();
-        score.add(score_round(l, best), 1);
+        score.add(score_round(l, best, [&](int node) { return node_score(nodes_[node], best); }), 1);
         if (is_better(score)) {
           best_score = score;
           improved = true;
+          for (const int node : lines_[l].nodes) at_nodes[node] = node_score(nodes_[node], best);
         } else {
           best[l].flip();
         }
@@ -260,9 +264,10 @@ class Part {
   }
 
   // The terms that depend on one line.
-  [[nodiscard]] Score score_round(size_t l, const Reading& turned) const {
+  template <typename ScoreAt>
+  [[nodiscard]] Score score_round(size_t l, const Reading& turned, const ScoreAt& score_at) const {
     Score score = line_score(l, turned);
-    for (const int node : lines_[l].nodes) score.add(node_score(nodes_[node], turned), 1);
+    for (const int node : lines_[l].nodes) score.add(score_at(node), 1);
     return score;
   }
 

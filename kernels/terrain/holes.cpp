@@ -43,23 +43,24 @@ Plane find_holes(const Grid<float>& heights) {
 }  // namespace
 
 void bridge_holes(Grid<float>& heights) {
-  PoissonGraph graph = graph_of_cells(find_holes(heights));
-  if (graph.size() == 0) return;
-  for (size_t i = 0; i < graph.size(); ++i) {
-    heights(graph.places[i].x, graph.places[i].y) = 0;
-    for (size_t k = 4 * i; k < 4 * i + 4; ++k) (graph.links[k].to == i ? graph.anchors[i] : graph.links[k].weight) += 1;
-  }
-  PoissonSolver solver(std::move(graph));
-  const auto& places = solver.graph().places;
+  const Plane holes = find_holes(heights);
+  if (!holes.has_tiles()) return;
+  const CellNodes nodes(holes);
+  nodes.for_each([&](const CellNode& node) { heights(node.x, node.y) = 0; });
+  PoissonSolver solver(nodes, [](const CellNode& node) {
+    PoissonSolver::Weights weights;
+    for (size_t k = 0; k < 4; ++k) (node.around[k] == node.number ? weights.anchor : weights.links[k]) += 1;
+    return weights;
+  });
   // The second round solves for what the first left, since one in floats cannot find centimetres at 3,000 m.
   for (int round = 0; round < 2; ++round) {
-    std::vector<float> load(places.size());
-    for (size_t i = 0; i < places.size(); ++i) {
-      const auto [x, y] = places[i];
+    NodeValues<float> load(nodes.size());
+    nodes.for_each([&](const CellNode& node) {
+      const auto [i, x, y, around] = node;
       for (int k = 0; k < 4; ++k) load[i] += heights(x + kNeighbourX[k], y + kNeighbourY[k]) - heights(x, y);
-    }
-    const std::vector<float> change = solver.solve(std::move(load), 1e-4).values;
-    for (size_t i = 0; i < places.size(); ++i) heights(places[i].x, places[i].y) += change[i];
+    });
+    const NodeValues<float> change = solver.solve(std::move(load), 1e-4).values;
+    nodes.for_each([&](const CellNode& node) { heights(node.x, node.y) += change[node.number]; });
   }
 }
 

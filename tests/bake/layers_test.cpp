@@ -117,9 +117,10 @@ TEST_CASE("water that would enter the canvas at a rock enters beside it") {
 
 TEST_CASE("an obstacle that dams the water is named by its place") {
   const Folder folder;
-  const Baked baked =
-      bake_field(folder, job_of(kEast, R"("obstacles": [{"circle": [20, 50, 3]}, {"line": [[70, -1], [70, 101]]}])"));
-  CHECK(says(baked.err, "an obstacle dams the water near (70"));
+  const std::string dam = R"("obstacles": [{"circle": [20, 50, 3]}, {"line": [[70, -1], [70, 101]]}])";
+  CHECK(says(bake_field(folder, job_of(kEast, dam)).err, "an obstacle dams the water near (70"));
+  const std::string wrapped = bake_field(folder, job_of(kEast, dam, R"(, "wrap": true)")).err;
+  CHECK((says(wrapped, "dams the water near (70") || says(wrapped, "dams the water near (69")));
 }
 
 TEST_CASE("on a canvas that wraps, moving everything across the edges only rolls the texture") {
@@ -136,10 +137,7 @@ TEST_CASE("on a canvas that wraps, moving everything across the edges only rolls
   const auto middle = bake_at(51, 48);
   const auto corner = bake_at(1, 98);
   CHECK(largest_difference(middle.first, corner.first, 100) <= 1);
-  CHECK(largest_difference(middle.second, corner.second, 100, {1}) <= 1);
-  // The solve sees only a third of each neighbouring tile, so the speed beside the rock differs by up to one code. Foam
-  // magnifies that: it grows steeply with speed, and its trails step by whole cells.
-  CHECK(largest_difference(middle.second, corner.second, 100, {0}) <= 5);
+  CHECK(largest_difference(middle.second, corner.second, 100, {0, 1}) <= 1);
 }
 
 TEST_CASE("a texture of ours is read back to the same codes") {

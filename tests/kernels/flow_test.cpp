@@ -13,25 +13,34 @@
 
 namespace flowbake::test {
 
-TEST_CASE("the Poisson solver finds the values that made its load, on any ragged graph") {
+TEST_CASE("the Poisson solver finds the values that made its load, on any ragged graph, wrapped or not") {
   CHECK(rc::check([] {
     const auto seed = *rc::gen::arbitrary<uint32_t>();
-    PoissonGraph graph =
-        graph_of_cells(plane_of(40, 24, [&](int x, int y) { return hash_to_unit(x, y, seed) > 0.25; }));
-    const auto answer = [&](size_t node) { return hash_to_unit(node, 99, seed); };
-    std::vector<float> load(graph.size());
-    for (size_t node = 0; node < graph.size(); ++node) {
-      graph.anchors[node] = 0.05F;
-      load[node] = 0.05F * answer(node);
-      for (uint32_t k = graph.first_link[node]; k < graph.first_link[node + 1]; ++k) {
-        PoissonGraph::Link& link = graph.links[k];
-        if (link.to != node) link.weight = 0.5F + hash_to_unit(node + link.to, 7, seed);
-        load[node] += link.weight * (answer(node) - answer(link.to));
+    const Plane cells = plane_of(*rc::gen::inRange(1, 100), *rc::gen::inRange(1, 100),
+                                 [&](int x, int y) { return hash_to_unit(x, y, seed) > 0.25; });
+    const CellNodes nodes(cells, *rc::gen::element(Edges::kClosed, Edges::kWrapped));
+    const auto answer = [&](uint32_t node) { return hash_to_unit(node, 99, seed); };
+    const auto weights_of = [&](const CellNode& node) {
+      PoissonSolver::Weights weights{.anchor = 0.05F};
+      for (size_t k = 0; k < 4; ++k) {
+        if (node.around[k] != node.number)
+          weights.links[k] = 0.5F + hash_to_unit(node.number + node.around[k], 7, seed);
       }
-    }
-    const PoissonSolver::Result result = PoissonSolver(std::move(graph)).solve(load, 1e-5);
+      return weights;
+    };
+    NodeValues<float> load(nodes.size());
+    nodes.for_each([&](const CellNode& node) {
+      const auto [links, anchor] = weights_of(node);
+      load[node.number] = anchor * answer(node.number);
+      for (size_t k = 0; k < 4; ++k) load[node.number] += links[k] * (answer(node.number) - answer(node.around[k]));
+    });
+    const PoissonSolver::Result result = PoissonSolver(nodes, weights_of).solve(std::move(load), 1e-5);
     RC_ASSERT(result.converged);
-    for (size_t node = 0; node < load.size(); ++node) RC_ASSERT(std::abs(result.values[node] - answer(node)) < 1e-3);
+    Plane found = cells.blank();
+    nodes.for_each([&](const CellNode& node) {
+      found.touch(node.x, node.y) = 1 + result.values[node.number] - answer(node.number);
+    });
+    RC_ASSERT(largest_difference(found, cells) < 1e-3);
   }));
 }
 
@@ -66,6 +75,45 @@ TEST_CASE("flow round a cylinder is that of potential theory") {
   CHECK(water.wet(80, 80) == 0);
   CHECK(water.east(80, 64) == Approx(1.25).epsilon(0.02));
   CHECK(water.east(64, 80) == Approx(0.75).epsilon(0.02));
+}
+
+TEST_CASE("across wrapped edges, a rock deflects the same wherever it lies, and holds no water back") {
+  const int side = GENERATE(96, 97, 102);
+  const auto round_rock_at = [&](int shift) {
+    Water water = water_of(side, side, {1, 0.5}, 1);
+    const Plane middle = disc_of(side, side, {48, 48}, 14);
+    const Plane rock =
+        plane_of(side, side, [&](int x, int y) { return middle((x + shift) % side, (y + shift) % side); });
+    const Conserved result = deflect(water, rock, {}, Edges::kWrapped);
+    CHECK((result.converged && result.imbalances.empty()));
+    return water;
+  };
+  const Water middle = round_rock_at(0);
+  const Water corner = round_rock_at(45);
+  const Plane rolled =
+      plane_of(side, side, [&](int x, int y) { return middle.east((x + 45) % side, (y + 45) % side); });
+  CHECK(largest_difference(corner.east, rolled) < 0.01);
+  Point discharge;
+  for (int i = 0; i < side; ++i) discharge = discharge + Point{middle.east(0, i), middle.north(i, 0)};
+  CHECK(discharge.x == Approx(side).epsilon(0.002));
+  CHECK(discharge.y == Approx(0.5 * side).epsilon(0.002));
+}
+
+TEST_CASE("each river that wraps keeps its own discharge, unless it is dammed") {
+  Water water = water_of(301, 30, {1, 0}, 1);
+  water.wet = plane_of(301, 30, [](int, int y) { return y % 10 != 0; });
+  water.clear_dry_cells();
+  const int at = GENERATE(0, 150);
+  const auto is_blocked = [&](int x, int y) { return x >= at && x < at + 20 && y > 11 && (y < 19 || y > 20); };
+  const Conserved result = deflect(water, plane_of(301, 30, is_blocked), {}, Edges::kWrapped);
+  CHECK(result.converged);
+  CHECK(water.east(80, 5) == Approx(1).epsilon(0.002));
+  CHECK(water.east(80, 15) == Approx(1).epsilon(0.002));
+  CHECK(water.east(at + 10, 11) == Approx(4.5).epsilon(0.01));
+  CHECK(water.east(80, 25) == Approx(0).margin(0.002));
+  REQUIRE(result.imbalances.size() == 1);
+  CHECK(result.imbalances[0].surplus == Approx(9).epsilon(0.01));
+  CHECK(result.imbalances[0].cell.y > 20);
 }
 
 TEST_CASE("blocked inflow moves aside by the inverse square, and none is lost") {

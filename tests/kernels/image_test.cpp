@@ -184,20 +184,13 @@ TEST_CASE("parts join side to side and not at corners") {
   CHECK(label_parts(plane_of(100, 70, [](int x, int y) { return x == 99 || y == 0; }))(99, 69) == 1);
 }
 
-TEST_CASE("padding repeats an image, and cropping or folding gives it back") {
+TEST_CASE("padding repeats an image, and cropping gives it back") {
   const Plane image = plane_of(40, 24, [](int x, int y) { return x + 100 * y; });
   const Margin margin{12, 8};
   const Plane padded = pad_periodically(image, margin);
   CHECK(padded(11, 7) == image(39, 23));
   CHECK(padded(52, 32) == image(0, 0));
   CHECK(largest_difference(crop(padded, margin), image) == 0);
-  CHECK(largest_difference(fold(padded, margin), image) == 0);
-}
-
-TEST_CASE("folding closes the seam of copies that differ") {
-  const Plane folded = fold(plane_of(120, 1, [](int x, int) { return x; }), {30, 0});
-  CHECK(folded(30, 0) == 60);
-  CHECK(std::abs(folded(0, 0) - folded(59, 0)) < 3);  // cropping leaves a step of 59
 }
 
 TEST_CASE("channels are clamped, scaled and rounded") {

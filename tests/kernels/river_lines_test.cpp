@@ -13,6 +13,7 @@
 #include "kernels/rivers/overlaps.hpp"
 #include "kernels/rivers/segment_index.hpp"
 #include "kernels/rivers/smooth_along.hpp"
+#include "kernels/rivers/waterways.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/planes.hpp"
 
@@ -93,6 +94,31 @@ TEST_CASE("the index of segments misses none that a plain search finds") {
   }
   CHECK(crossing_of({0, 0}, {4, 0}, {1, -1}, {1, 1}) == std::pair(0.25, 0.5));
   CHECK(!crossing_of({0, 0}, {4, 0}, {0, 1}, {4, 1}));
+}
+
+TEST_CASE("in a grid of lines each crossing is found once, and the way between nodes follows the lines") {
+  constexpr int kLines = 12;
+  std::vector<DrawnLine> lines;
+  for (int i = 0; i < kLines; ++i) {
+    const double at = 20.5 + 20 * i;
+    lines.push_back(line_of({{0, at}, {261, at}}, 2 * i));
+    lines.push_back(line_of({{at, 0}, {at, 261}}, 2 * i + 1));
+  }
+  CHECK(SegmentIndex::of(lines).crossings().size() == size_t{kLines} * kLines);
+
+  lines.push_back(line_of({{0, 300}, {261, 300}}, 2 * kLines));
+  const Network network = join_lines(lines);
+  const auto node_at = [&](Point place) {
+    return std::ranges::min(network.links, {}, [&](const Link& link) { return length(link.course[0].at - place); })
+        .from;
+  };
+  const Waterways ways(network);
+  Waterways::Finder finder(ways);
+  const int start = node_at({40.5, 40.5});
+  for (const double metres : {10.0, 139.0, 141.0, 139.0, 1000.0}) {
+    CHECK(finder.is_within(metres, start, node_at({100.5, 120.5})) == (metres > 60 + 80));
+    CHECK(!finder.is_within(metres, start, node_at({0, 300})));
+  }
 }
 
 TEST_CASE("a line that stops near another joins it, and one that stops far off is a gap") {
