@@ -10,6 +10,10 @@
 
 namespace flowbake {
 
+/// How many frames to work on at once: one for each thread, up to a limit that bounds their memory. Further threads
+/// help within the frames.
+int frames_at_once();
+
 /// Calls make(i) for each i in [0, count), at most `at_once` at a time, and take(i, result) in order on the calling
 /// thread. At most `batch` results wait. The error that is thrown is that of the first i to fail.
 template <typename Make, typename Take>

@@ -1,8 +1,8 @@
 #include "bake/batch/memory_estimate.hpp"
 
 #include "bake/base/platform.hpp"
-#include "bake/pipeline/frames.hpp"
 #include "bake/read/raster/tile_names.hpp"
+#include "kernels/in_order.hpp"
 
 namespace flowbake {
 namespace {
@@ -31,7 +31,7 @@ uint64_t estimate_memory(const Job& job, const JobInputs& inputs) {
   for (size_t i = 0; i < job.layers.size(); ++i) {
     const SourceSpec& source = job.layers[i].source;
     const auto* terrain = std::get_if<TerrainSpec>(&source);
-    const double open_at_once = std::holds_alternative<SimSpec>(source) ? kFramesAtOnce : 1;
+    const double open_at_once = std::holds_alternative<SimSpec>(source) ? frames_at_once() : 1;
     double sum = 0;
     for (const std::filesystem::path& file : inputs.sources[i].files) {
       const auto own = static_cast<double>(raster_cells(file));
@@ -45,7 +45,7 @@ uint64_t estimate_memory(const Job& job, const JobInputs& inputs) {
   const auto& size = job.canvas.size;
   const double texels = size ? 1.0 * size->front() * size->back() : (cells > 0 ? cells : kUsualTexels);
   const double to_solve = cells * kBytesPerRasterCell + file_bytes * kBytesPerFileByte;
-  const double to_finish = texels * per_texel * (job.has_time(SimTime::kSequence) ? kFramesAtOnce : 1);
+  const double to_finish = texels * per_texel * (job.has_time(SimTime::kSequence) ? frames_at_once() : 1);
   // Most of the first is freed before the second is taken.
   const double bytes =
       std::max(to_solve, to_finish) + std::min(to_solve, to_finish) / 4 + (*job.output.preview ? kPreviewBytes : 0);

@@ -37,12 +37,12 @@ Frames frames_of_flipbook(const Frames& frames, const Flipbook& book) {
 }
 
 Pace measure_frames(const Frames& frames, const FinishSettings& settings, Log& log) {
-  constexpr int kBatch = 32;
+  constexpr int kBatch = 128;
   constexpr double kSpikeRatio = 5;
   std::vector<double> speeds;
   std::vector<double> shears;
   stream_in_order(
-      frames.count(), kFramesAtOnce, kBatch, [&](int frame) { return measure(frames.solve(frame), settings); },
+      frames.count(), frames_at_once(), kBatch, [&](int frame) { return measure(frames.solve(frame), settings); },
       [&](int frame, const Pace& pace) {
         log.progress((frame + 1.0) / frames.count());
         if (!pace.moves) return;

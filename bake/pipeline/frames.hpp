@@ -18,8 +18,6 @@ struct Frames {
   [[nodiscard]] int count() const { return timeline ? timeline->count() : 1; }
 };
 
-inline constexpr int kFramesAtOnce = 4;
-
 /// The frames as the atlas shows them: at its frame size, and with its loop closed.
 Frames frames_of_flipbook(const Frames& frames, const Flipbook& book);
 

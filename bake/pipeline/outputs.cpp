@@ -174,7 +174,7 @@ FinishedField write_frames(const Frames& frames, const FinishSettings& settings,
     if (book) return std::pair(std::move(finished), std::vector<Compression>());
     return std::pair(FinishedField{}, write_textures(finished, preset, i, writer));
   };
-  stream_in_order(frames.count(), kFramesAtOnce, kFramesAtOnce, make, [&](int i, const auto& made) {
+  stream_in_order(frames.count(), frames_at_once(), 2 * frames_at_once(), make, [&](int i, const auto& made) {
     if (book) paste_frame(made.first, i, *book, atlas);
     add_compressions(made.second, preset.textures);
     writer.log.progress((i + 1.0) / frames.count());

@@ -35,11 +35,10 @@ Water SimReview::read(int frame) {
 }
 
 void SimReview::read_all(Log& log, const std::function<void(const Water&)>& take) {
-  constexpr int kVolumesAtOnce = 4;
-  constexpr int kBatch = 8;
+  constexpr int kRoundsABatch = 4;  // threads wait for each other at its end
   const int count = static_cast<int>(speeds_.size());
   stream_in_order(
-      count, kVolumesAtOnce, kBatch, [&](int frame) { return read(frame); },
+      count, frames_at_once(), kRoundsABatch * frames_at_once(), [&](int frame) { return read(frame); },
       [&](int frame, const Water& water) {
         take(water);
         log.progress((frame + 1.0) / count);

@@ -30,17 +30,19 @@ void component_lanes(const BlockSamples& samples, float to_east, float to_north,
   }
 }
 
-void filled_lanes(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, BlockVelocity& sums,
-                  BlockValues& cells) {
+void filled_lanes(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, float height,
+                  PileSums& sums) {
   const Floats d;
   for (size_t i = 0; i < kBlockVoxels; i += hn::Lanes(d)) {
     const auto share = hn::LoadU(d, &fill[i]);
-    const auto present = hn::IfThenZeroElse(share < hn::Set(d, least_fill), hn::Set(d, 1));
+    const auto absent = share < hn::Set(d, least_fill);
+    const auto present = hn::IfThenZeroElse(absent, hn::Set(d, 1));
     const auto weight = present * share * hn::LoadU(d, &velocity.known[i]);
-    add_to(&sums.east[i], weight * hn::LoadU(d, &velocity.east[i]));
-    add_to(&sums.north[i], weight * hn::LoadU(d, &velocity.north[i]));
-    add_to(&sums.known[i], weight);
-    add_to(&cells[i], present);
+    add_to(&sums.velocity.east[i], weight * hn::LoadU(d, &velocity.east[i]));
+    add_to(&sums.velocity.north[i], weight * hn::LoadU(d, &velocity.north[i]));
+    add_to(&sums.velocity.known[i], weight);
+    add_to(&sums.cells[i], present);
+    hn::StoreU(hn::IfThenElse(absent, hn::LoadU(d, &sums.height[i]), hn::Set(d, height)), d, &sums.height[i]);
   }
 }
 
@@ -58,9 +60,9 @@ void add_component(const BlockSamples& samples, float to_east, float to_north, b
   HWY_DYNAMIC_DISPATCH(component_lanes)(samples, to_east, to_north, split, least_cover, velocity);
 }
 
-void add_filled(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, BlockVelocity& sums,
-                BlockValues& cells) {
-  HWY_DYNAMIC_DISPATCH(filled_lanes)(velocity, fill, least_fill, sums, cells);
+void add_filled(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, float height,
+                PileSums& sums) {
+  HWY_DYNAMIC_DISPATCH(filled_lanes)(velocity, fill, least_fill, height, sums);
 }
 
 }  // namespace flowbake

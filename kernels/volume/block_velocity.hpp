@@ -6,7 +6,7 @@
 namespace flowbake {
 
 struct BlockVelocity {
-  BlockValues east;
+  alignas(64) BlockValues east;
   BlockValues north;
   BlockValues known;  // 1 or 0; in a sum, the weight
 };
@@ -16,8 +16,14 @@ struct BlockVelocity {
 void add_component(const BlockSamples& samples, float to_east, float to_north, bool split, float least_cover,
                    BlockVelocity& velocity);
 
-/// Adds the cells with at least `least_fill` to `sums`, weighted by their fill, and counts them in `cells`.
-void add_filled(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, BlockVelocity& sums,
-                BlockValues& cells);
+/// Of a pile of blocks, for each place in a block.
+struct PileSums {
+  BlockVelocity velocity;  // weighted by the fill
+  BlockValues cells;
+  BlockValues height;  // of the last block in which it counted
+};
+
+/// Adds the cells with at least `least_fill`.
+void add_filled(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, float height, PileSums& sums);
 
 }  // namespace flowbake

@@ -185,28 +185,26 @@ class Pile {
   /// Smoke can fill whole piles, so its blocks are used and dropped one by one.
   Columns average_gas() {
     // Whole blocks are added up, in vectors, and their eight layers only at the end.
-    BlockVelocity sums{};
-    BlockValues cells{};
+    PileSums sums{};
+    sums.height.fill(-INFINITY);
     BlockVelocity velocity;
     BlockValues density;
-    std::array<float, kColumns> tops{};
     for (const Index3 block : blocks_) {
       sample_velocity(block[2], velocity);
       if (matter_) sample_fill(block, density);
-      const BlockValues& fill = matter_ ? density : velocity.known;
-      add_filled(velocity, fill, kThinnestSmoke, sums, cells);
-      for (int column = 0; column < kColumns; ++column) {
-        int layer = kBlockSide - 1;
-        while (layer >= 0 && fill[offset_at(column, layer)] < kThinnestSmoke) --layer;
-        if (layer >= 0) tops[column] = static_cast<float>(block[2] * kBlockSide + layer) + 0.5F;
-      }
+      add_filled(velocity, matter_ ? density : velocity.known, kThinnestSmoke,
+                 static_cast<float>(block[2] * kBlockSide), sums);
     }
     Columns columns;
     for (int column = 0; column < kColumns; ++column) {
       const auto total = [&](const BlockValues& values) {
         return std::accumulate(&values[offset_at(column, 0)], &values[offset_at(column, 0)] + kBlockSide, 0.0);
       };
-      columns[column] = Mean{total(sums.east), total(sums.north), total(sums.known)}.column(total(cells), tops[column]);
+      float top = -INFINITY;
+      for (int z = 0; z < kBlockSide; ++z)
+        top = std::max(top, sums.height[offset_at(column, z)] + static_cast<float>(z));
+      const Mean mean{total(sums.velocity.east), total(sums.velocity.north), total(sums.velocity.known)};
+      columns[column] = mean.column(total(sums.cells), top + 0.5F);
     }
     return columns;
   }
@@ -306,18 +304,12 @@ class Pile {
 };
 
 std::vector<Index3> blocks_with_fluid(const FluidFrame& frame, Window window) {
-  std::vector<Index3> blocks;
-  if (frame.matter) list_lattice_blocks(frame.matter, blocks);
-  for (const VolumeChannel& channel : frame.velocity) {
-    if (channel && !frame.matter) list_lattice_blocks(channel, blocks);
-  }
+  std::vector<Index3> blocks = frame.matter ? lattice_blocks({&frame.matter, 1}) : lattice_blocks(frame.velocity);
   const Index3 low = Block::holding({window.x, window.y, 0});
   const Index3 high = Block::holding({window.x + window.width - 1, window.y + window.height - 1, 0});
   std::erase_if(blocks, [&](Index3 block) {
     return block[0] < low[0] || block[0] > high[0] || block[1] < low[1] || block[1] > high[1];
   });
-  std::ranges::sort(blocks);
-  blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
   return blocks;
 }
 

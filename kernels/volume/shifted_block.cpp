@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/volume/shifted_block.cpp"
@@ -13,20 +12,15 @@ HWY_BEFORE_NAMESPACE();
 namespace flowbake::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Floats = hn::CappedTag<float, kBlockSide>;
+using Floats = hn::CappedTag<float, 16>;
 
-// The voxels under the samples are copied as rows along z, each two blocks long.
-constexpr int kRow = 2 * kBlockSide;
-constexpr int kSlab = (kBlockSide + 1) * kRow;
+constexpr int kSlabVoxels = kBlockSide * kBlockSide;  // those of one x
+constexpr Index3 kStrides{kSlabVoxels, kBlockSide, 1};
 
-struct Rows {
-  alignas(64) std::array<float, size_t{kBlockSide + 1} * kSlab> value;  // 0 where it is inactive
-  alignas(64) std::array<float, size_t{kBlockSide + 1} * kSlab> active;
-};
-
-struct Tap {
-  int start = 0;
-  float weight = 0;
+// Where to put a block's worth of samples.
+struct Target {
+  float* sum;
+  float* cover;
 };
 
 HWY_INLINE hn::Vec<Floats> load_component(const float* voxels, int components, int component) {
@@ -40,70 +34,87 @@ HWY_INLINE hn::Vec<Floats> load_component(const float* voxels, int components, i
   return component == 1 ? y : z;
 }
 
-// Copies the part of one block that lies between `low` and `high`. A missing block is inactive.
-void copy_rows(const Volume& volume, int component, Index3 index, Index3 low, Index3 high, Rows& rows) {
-  static constexpr std::array<float, kBlockVoxels * size_t{3}> kZeros{};
-  static constexpr std::array<uint32_t, kBlockSide> kBits{1, 2, 4, 8, 16, 32, 64, 128};
-  const Floats d;
-  const hn::RebindToUnsigned<Floats> words;
-  const auto entry = volume.blocks.find(index);
-  const Block block = entry == volume.blocks.end() ? Block{kZeros.data()} : entry->second;
-  const int components = volume.components;
-  const int last_x = std::min(high[0], index[0] * kBlockSide + kBlockSide - 1);
-  const int last_y = std::min(high[1], index[1] * kBlockSide + kBlockSide - 1);
-  for (int x = std::max(low[0], index[0] * kBlockSide); x <= last_x; ++x) {
-    for (int y = std::max(low[1], index[1] * kBlockSide); y <= last_y; ++y) {
-      const int from = Block::offset_of({x, y, 0});
-      const int to = (x - low[0]) * kSlab + (y - low[1]) * kRow + (index[2] - (low[2] >> 3)) * kBlockSide;
-      const auto bits = hn::Set(words, static_cast<uint32_t>(block.active[from >> 6] >> (from & 63)));
-      for (int z = 0; z < kBlockSide; z += static_cast<int>(hn::Lanes(d))) {
-        const auto active = hn::RebindMask(d, hn::TestBit(bits, hn::LoadU(words, &kBits[z])));
-        const auto value = load_component(block.values + (from + z) * components, components, component);
-        hn::Store(hn::IfThenElseZero(active, value), d, &rows.value[to + z]);
-        hn::Store(hn::IfThenElseZero(active, hn::Set(d, 1)), d, &rows.active[to + z]);
+// Moves along one axis at a time, each time making one block of two.
+struct Shifter {
+  const Volume& volume;
+  int component;
+  Index3 first;
+  Vector3 past;
+
+  // Only the slabs from `low` to `high` are set. A missing block is inactive.
+  void copy(Index3 index, int low, int high, Target out) const {
+    static constexpr auto kBits = [] {
+      std::array<uint32_t, 16> bits{};
+      for (size_t i = 0; i < bits.size(); ++i) bits[i] = 1U << i;
+      return bits;
+    }();
+    const Floats d;
+    const hn::RebindToUnsigned<Floats> words;
+    const auto entry = volume.blocks.find(index);
+    const int components = volume.components;
+    for (int x = low; x <= high; ++x) {
+      const uint64_t word = entry == volume.blocks.end() ? 0 : entry->second.active[x];
+      const float* values = word == 0 ? nullptr : entry->second.values;
+      for (int i = x * kSlabVoxels; i < (x + 1) * kSlabVoxels; i += static_cast<int>(hn::Lanes(d))) {
+        const auto bits = hn::Set(words, static_cast<uint32_t>(word >> (i % kSlabVoxels)));
+        const auto active = hn::RebindMask(d, hn::TestBit(bits, hn::LoadU(words, kBits.data())));
+        const auto value = word == 0 ? hn::Zero(d) : load_component(values + i * components, components, component);
+        hn::StoreU(hn::IfThenElseZero(active, value), d, out.sum + i);
+        hn::StoreU(hn::IfThenElseZero(active, hn::Set(d, 1)), d, out.cover + i);
       }
     }
   }
-}
 
-void blend_rows(const float* rows, std::span<const Tap> taps, BlockValues& out) {
-  const Floats d;
-  for (const Tap& tap : taps) {
-    const bool is_first = &tap == taps.data();
-    const auto weight = hn::Set(d, tap.weight);
-    for (int row = 0; row < kBlockSide * kBlockSide; ++row) {
-      const float* from = rows + tap.start + (row >> 3) * kSlab + (row & 7) * kRow;
-      float* to = out.data() + row * kBlockSide;
-      for (size_t z = 0; z < kBlockSide; z += hn::Lanes(d)) {
-        const auto share = weight * hn::LoadU(d, from + z);
-        hn::StoreU(is_first ? share : hn::LoadU(d, to + z) + share, d, to + z);
-      }
+  // From two blocks that lie one after the other, in memory and along the axis.
+  void blend(int axis, const float* pair, float* out) const {
+    const Floats d;
+    const hn::RebindToSigned<Floats> offsets;
+    const int stride = kStrides[axis];
+    const int whole = first[axis] & (kBlockSide - 1);
+    const auto near = hn::Set(d, static_cast<float>(1 - past[axis]));
+    const auto far = hn::Set(d, static_cast<float>(past[axis]));
+    const bool is_whole = past[axis] == 0;
+    for (int i = 0; i < kBlockVoxels; i += static_cast<int>(hn::Lanes(d))) {
+      const auto along =
+          hn::And(hn::Iota(offsets, 0) + hn::Set(offsets, i), hn::Set(offsets, (kBlockSide - 1) * stride));
+      const auto moved = [&](int by) HWY_ATTR {
+        const auto in_first = hn::RebindMask(d, along < hn::Set(offsets, (kBlockSide - by) * stride));
+        const float* from = pair + i + by * stride;
+        return hn::IfThenElse(in_first, hn::LoadU(d, from), hn::LoadU(d, from + kBlockVoxels - kBlockSide * stride));
+      };
+      hn::StoreU(is_whole ? moved(whole) : near * moved(whole) + far * moved(whole + 1), d, out + i);
     }
   }
-}
 
-void sample_rows(const Volume& volume, int component, Index3 first, Vector3 past, BlockSamples& out) {
-  const Index3 reach{past[0] > 0, past[1] > 0, past[2] > 0};
-  Index3 last{};
-  for (int i = 0; i < 3; ++i) last[i] = first[i] + kBlockSide - 1 + reach[i];
-  Rows rows;
-  for_each_index(Block::holding(first), Block::holding(last),
-                 [&](Index3 index) { copy_rows(volume, component, index, first, last, rows); });
+  // Moved along the axes up to this one. Beyond it, `index` picks the block.
+  void shift(int axis, Index3 index, Target out) const {
+    if (axis < 0) return copy(index, 0, kBlockSide - 1, out);
+    const int whole = first[axis] & (kBlockSide - 1);
+    if (whole == 0 && past[axis] == 0) return shift(axis - 1, index, out);
+    alignas(64) std::array<float, size_t{2} * kBlockVoxels> sum;
+    alignas(64) std::array<float, size_t{2} * kBlockVoxels> cover;
+    for (int half = 0; half < 2; ++half, ++index[axis]) {
+      const Target part{&sum[half * kBlockVoxels], &cover[half * kBlockVoxels]};
+      if (axis == 0) {
+        copy(index, half == 0 ? whole : 0, half == 0 ? kBlockSide - 1 : whole, part);
+      } else {
+        shift(axis - 1, index, part);
+      }
+    }
+    blend(axis, sum.data(), out.sum);
+    blend(axis, cover.data(), out.cover);
+  }
+};
 
-  std::array<Tap, 8> taps;
-  size_t count = 0;
-  for_each_index({}, reach, [&](Index3 tap) {
-    taps[count++] = {tap[0] * kSlab + tap[1] * kRow + tap[2] + (first[2] & 7), trilinear_weight(tap, past)};
-  });
-  blend_rows(rows.value.data(), {taps.data(), count}, out.sum);
-  blend_rows(rows.active.data(), {taps.data(), count}, out.cover);
+void shift_lanes(const Volume& volume, int component, Index3 first, Vector3 past, BlockSamples& out) {
+  Shifter{volume, component, first, past}.shift(2, Block::holding(first), {out.sum.data(), out.cover.data()});
 }
 
 // Dealing the values into four heaps, and those into two, moves the lowest three bits of their offsets to the top.
 void deal_values(BlockValues& values) {
-  const hn::CappedTag<float, 16> d;
+  const Floats d;
   const size_t lanes = hn::Lanes(d);
-  BlockValues dealt;
+  alignas(64) BlockValues dealt;
   auto a = hn::Zero(d);
   auto b = a;
   auto c = a;
@@ -123,31 +134,36 @@ void deal_values(BlockValues& values) {
   }
 }
 
+void turn_lanes(BlockValues& values, Index3 steps, BlockValues& out) {
+  while (std::abs(steps[2]) != 1) {
+    deal_values(values);
+    for (int& step : steps) step = std::abs(step) == 1 ? step * kSlabVoxels : step / kBlockSide;
+  }
+  const float* corner = values.data() - (kBlockSide - 1) * (std::min(0, steps[0]) + std::min(0, steps[1]));
+  for (int x = 0; x < kBlockSide; ++x) {
+    for (int y = 0; y < kBlockSide; ++y) {
+      std::memcpy(&out[x * kSlabVoxels + y * kBlockSide], corner + x * steps[0] + y * steps[1],
+                  kBlockSide * sizeof(float));
+    }
+  }
+  for (int i = 0; steps[2] < 0 && i < kBlockVoxels; i += kBlockSide) std::reverse(&out[i], &out[i] + kBlockSide);
+}
+
 }  // namespace flowbake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace flowbake {
 
-HWY_EXPORT(sample_rows);
-HWY_EXPORT(deal_values);
+HWY_EXPORT(shift_lanes);
+HWY_EXPORT(turn_lanes);
 
 void sample_shifted_block(const Volume& volume, int component, Index3 first, Vector3 past, BlockSamples& out) {
-  HWY_DYNAMIC_DISPATCH(sample_rows)(volume, component, first, past, out);
+  HWY_DYNAMIC_DISPATCH(shift_lanes)(volume, component, first, past, out);
 }
 
 void turn_block(BlockValues& values, Index3 steps, BlockValues& out) {
-  while (std::abs(steps[2]) != 1) {
-    HWY_DYNAMIC_DISPATCH(deal_values)(values);
-    for (int& step : steps) step = std::abs(step) == 1 ? step * kBlockSide * kBlockSide : step / kBlockSide;
-  }
-  const int corner = -(kBlockSide - 1) * (std::min(0, steps[0]) + std::min(0, steps[1]));
-  for (int row = 0; row < kBlockSide * kBlockSide; ++row) {
-    const float* from = values.data() + corner + (row >> 3) * steps[0] + (row & 7) * steps[1];
-    float* to = out.data() + row * kBlockSide;
-    std::memcpy(to, from, kBlockSide * sizeof(float));
-    if (steps[2] < 0) std::reverse(to, to + kBlockSide);
-  }
+  HWY_DYNAMIC_DISPATCH(turn_lanes)(values, steps, out);
 }
 
 }  // namespace flowbake

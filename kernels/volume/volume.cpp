@@ -105,6 +105,7 @@ float* Volume::touch(Index3 voxel) {
 }
 
 int64_t Volume::drop_non_finite() {
+  if (is_finite) return 0;
   const auto count = static_cast<size_t>(components);
   int64_t dropped = 0;
   for (auto& [index, block] : blocks) {

@@ -67,11 +67,17 @@ struct HashIndex {
   }
 };
 
+/// The arrays' own comparison calls memcmp.
+struct SameIndex {
+  bool operator()(const Index3& a, const Index3& b) const { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2]; }
+};
+
 /// Voxel centres lie at whole indices. Only active voxels have a value.
 struct Volume {
   int components = 1;
-  std::unordered_map<Index3, Block, HashIndex> blocks;
+  std::unordered_map<Index3, Block, HashIndex, SameIndex> blocks;
   std::vector<std::unique_ptr<float[]>> owned;
+  bool is_finite = false;              // set by a reader that has looked at every value
   std::shared_ptr<const void> lender;  // keeps alive the values that are not owned
 
   /// Zeroed room for one block's values, which lives as long as the volume.

@@ -11,6 +11,13 @@ constexpr double kSliver = 1e-3;
 int floor_of(double value) { return static_cast<int>(std::floor(value + kSliver)); }
 int ceiling_of(double value) { return static_cast<int>(std::ceil(value - kSliver)); }
 
+/// The weight of one corner of a cell, for a place that lies `past` its first corner.
+float trilinear_weight(Index3 corner, const Vector3& past) {
+  double weight = 1;
+  for (int i = 0; i < 3; ++i) weight *= corner[i] == 1 ? past[i] : 1 - past[i];
+  return static_cast<float>(weight);
+}
+
 /// The voxel at or before a place, and how far past it the place lies.
 std::pair<Index3, Vector3> whole_and_past(Vector3 at) {
   Index3 whole{};
@@ -159,17 +166,29 @@ void VolumeSampler::sample_anyhow(Vector3 first, BlockSamples& out) const {
   }
 }
 
-void list_lattice_blocks(const VolumeChannel& channel, std::vector<Index3>& blocks) {
-  for (const auto& [index, block] : channel.volume->blocks) {
-    const Box box = centres_of(index).grown(0.5 - 2 * kSliver).through(channel.to_lattice);
-    Index3 low{};
-    Index3 high{};
-    for (int i = 0; i < 3; ++i) {
-      low[i] = ceiling_of(box.low[i]);
-      high[i] = std::max(low[i], floor_of(box.high[i]));
+std::vector<Index3> lattice_blocks(std::span<const VolumeChannel> channels) {
+  std::vector<Index3> blocks;
+  for (const VolumeChannel& first : channels) {
+    // The components of one volume mostly reach the same blocks, so they are listed together.
+    if (!first || &*std::ranges::find(channels, first.volume, &VolumeChannel::volume) != &first) continue;
+    for (const auto& [index, block] : first.volume->blocks) {
+      const Box voxels = centres_of(index).grown(0.5 - 2 * kSliver);
+      Box box;
+      for (const VolumeChannel& channel : channels) {
+        if (channel.volume == first.volume) box.add(voxels.through(channel.to_lattice));
+      }
+      Index3 low{};
+      Index3 high{};
+      for (int i = 0; i < 3; ++i) {
+        low[i] = ceiling_of(box.low[i]);
+        high[i] = std::max(low[i], floor_of(box.high[i]));
+      }
+      for_each_index(Block::holding(low), Block::holding(high), [&](Index3 touched) { blocks.push_back(touched); });
     }
-    for_each_index(Block::holding(low), Block::holding(high), [&](Index3 touched) { blocks.push_back(touched); });
   }
+  std::ranges::sort(blocks);
+  blocks.erase(std::ranges::unique(blocks, SameIndex{}).begin(), blocks.end());
+  return blocks;
 }
 
 }  // namespace flowbake

@@ -1,9 +1,20 @@
 // Reads a volume on another lattice, a block at a time, so that no turned or resampled copy of it is ever held.
 #pragma once
 
+#include <span>
+
 #include "kernels/volume/shifted_block.hpp"
 
 namespace flowbake {
+
+template <typename Visit>
+void for_each_index(Index3 low, Index3 high, const Visit& visit) {
+  for (int x = low[0]; x <= high[0]; ++x) {
+    for (int y = low[1]; y <= high[1]; ++y) {
+      for (int z = low[2]; z <= high[2]; ++z) visit(Index3{x, y, z});
+    }
+  }
+}
 
 /// One component of a volume, and where its values lie on the lattice.
 struct VolumeChannel {
@@ -44,7 +55,7 @@ class VolumeSampler {
   std::vector<Voxel> copy_;
 };
 
-/// Appends the blocks of the lattice that hold a cell within the channel's blocks. Some may repeat.
-void list_lattice_blocks(const VolumeChannel& channel, std::vector<Index3>& blocks);
+/// The blocks of the lattice that hold a cell within the channels' blocks, sorted. A channel may be missing.
+std::vector<Index3> lattice_blocks(std::span<const VolumeChannel> channels);
 
 }  // namespace flowbake

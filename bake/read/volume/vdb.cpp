@@ -10,6 +10,7 @@
 #include "bake/base/error.hpp"
 #include "bake/base/limits.hpp"
 #include "bake/read/volume/volume_file.hpp"
+#include "kernels/image/extremes.hpp"
 
 namespace flowbake {
 namespace {
@@ -86,6 +87,24 @@ void number_repeated_names(std::vector<GridInfo>& grids) {
   }
 }
 
+/// Looks at each leaf as it is read, while it is in the cache. A pass of its own would wait for memory.
+class CheckedVectors : public vdb::Vec3SGrid {
+ public:
+  explicit CheckedVectors(bool& is_finite) : is_finite_(is_finite) {}
+
+  using vdb::Vec3SGrid::readBuffers;
+  void readBuffers(std::istream& stream) override {
+    is_finite_ = true;
+    for (auto leaf = tree().beginLeaf(); leaf; ++leaf) {
+      leaf->readBuffers(stream, saveFloatAsHalf());
+      is_finite_ = is_finite_ && all_finite({leaf->buffer().data()->asPointer(), size_t{3} * kBlockVoxels});
+    }
+  }
+
+ private:
+  bool& is_finite_;
+};
+
 /// Floats are lent as they lie; doubles are copied.
 template <typename Tree>
 void add_leaves(const Tree& tree, bool as_level_set, Volume& volume) {
@@ -140,6 +159,7 @@ void add_tiles(const Tree& tree, bool as_level_set, const std::string& name, Vol
       }
       block.values = values;
       block.active.fill(~uint64_t{0});
+      volume.is_finite = volume.is_finite && all_finite({values, static_cast<size_t>(volume.components)});
     }
     for (const vdb::Coord& index : vdb::CoordBBox(box.min() >> 3, box.max() >> 3)) {
       volume.blocks[{index.x(), index.y(), index.z()}] = block;
@@ -169,7 +189,7 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     Volume volume;
     volume.components = grids_[grid].kind == GridKind::kVector ? 3 : 1;
     guarded([&] {
-      const vdb::GridBase::Ptr loaded = load(owner_of(entries_[grid]));
+      const vdb::GridBase::Ptr loaded = load(owner_of(entries_[grid]), volume.is_finite);
       loaded->apply<vdb::TypeList<vdb::FloatGrid, vdb::DoubleGrid, vdb::Vec3SGrid, vdb::Vec3DGrid>>([&](auto& typed) {
         volume.blocks.reserve(typed.tree().leafCount());
         add_leaves(typed.tree(), as_level_set, volume);
@@ -300,8 +320,14 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     return *parent;
   }
 
-  vdb::GridBase::Ptr load(const Entry& entry) {
-    vdb::GridBase::Ptr grid = vdb::GridBase::createGrid(entry.type);
+  vdb::GridBase::Ptr load(const Entry& entry, bool& is_finite) {
+    if (entry.type != vdb::Vec3SGrid::gridType()) return load(entry);
+    return load_into(std::make_shared<CheckedVectors>(is_finite), entry);
+  }
+
+  vdb::GridBase::Ptr load(const Entry& entry) { return load_into(vdb::GridBase::createGrid(entry.type), entry); }
+
+  vdb::GridBase::Ptr load_into(vdb::GridBase::Ptr grid, const Entry& entry) {
     grid->setSaveFloatAsHalf(entry.half);
     stream_.seekg(entry.start);
     readGrid(grid, vdb::io::GridDescriptor(entry.unique_name, entry.type, entry.half), stream_);

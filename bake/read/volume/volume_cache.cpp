@@ -162,7 +162,6 @@ class VolumeCache : public SimCache {
 
   /// Opens every frame, so that a bad one is found before any work is done.
   [[nodiscard]] Survey survey(const VolumeFrame& first) const {
-    constexpr int kAtOnce = 4;
     constexpr int kBatch = 256;
     const auto survey_one = [&](int i) {
       Survey one;
@@ -181,7 +180,7 @@ class VolumeCache : public SimCache {
       return one;
     };
     Survey all;
-    stream_in_order(static_cast<int>(files_.size()), kAtOnce, kBatch, survey_one, [&](int, const Survey& one) {
+    stream_in_order(static_cast<int>(files_.size()), frames_at_once(), kBatch, survey_one, [&](int, const Survey& one) {
       all.reach.add(one.reach);
       std::ranges::copy(one.empty_frames, std::back_inserter(all.empty_frames));
       std::ranges::copy(one.frame_seconds, std::back_inserter(all.frame_seconds));
