@@ -16,14 +16,16 @@ HWY_INLINE void add_to(float* sums, hn::Vec<Floats> terms) {
 }
 
 void component_lanes(const BlockSamples& samples, float to_east, float to_north, bool split, float least_cover,
-                     BlockVelocity& velocity) {
+                     bool is_first, BlockVelocity& velocity) {
   const Floats d;
   for (size_t i = 0; i < kBlockVoxels; i += hn::Lanes(d)) {
     const auto cover = hn::LoadU(d, &samples.cover[i]);
     const auto value = hn::LoadU(d, &samples.sum[i]) / (cover + hn::Set(d, 1e-30F));
-    add_to(&velocity.east[i], hn::Set(d, to_east) * value);
-    add_to(&velocity.north[i], hn::Set(d, to_north) * value);
-    const auto known = hn::LoadU(d, &velocity.known[i]);
+    const auto so_far = [&](const BlockValues& values, float start)
+                            HWY_ATTR { return is_first ? hn::Set(d, start) : hn::LoadU(d, &values[i]); };
+    hn::StoreU(so_far(velocity.east, 0) + hn::Set(d, to_east) * value, d, &velocity.east[i]);
+    hn::StoreU(so_far(velocity.north, 0) + hn::Set(d, to_north) * value, d, &velocity.north[i]);
+    const auto known = so_far(velocity.known, split ? 0 : 1);
     const auto counts = cover > hn::Set(d, least_cover);
     hn::StoreU(split ? hn::IfThenElse(counts, hn::Set(d, 1), known) : hn::IfThenElseZero(counts, known), d,
                &velocity.known[i]);
@@ -56,8 +58,8 @@ HWY_EXPORT(component_lanes);
 HWY_EXPORT(filled_lanes);
 
 void add_component(const BlockSamples& samples, float to_east, float to_north, bool split, float least_cover,
-                   BlockVelocity& velocity) {
-  HWY_DYNAMIC_DISPATCH(component_lanes)(samples, to_east, to_north, split, least_cover, velocity);
+                   bool is_first, BlockVelocity& velocity) {
+  HWY_DYNAMIC_DISPATCH(component_lanes)(samples, to_east, to_north, split, least_cover, is_first, velocity);
 }
 
 void add_filled(const BlockVelocity& velocity, const BlockValues& fill, float least_fill, float height,

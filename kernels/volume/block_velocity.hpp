@@ -11,10 +11,10 @@ struct BlockVelocity {
   BlockValues known;  // 1 or 0; in a sum, the weight
 };
 
-/// Adds one component of the file's vectors. It counts where its cover is over `least_cover`. Where each is a grid of
-/// its own (`split`), any one makes a cell known; otherwise all must.
+/// Adds one component of the file's vectors, or starts with it. It counts where its cover is over `least_cover`. Where
+/// each is a grid of its own (`split`), any one makes a cell known; otherwise all must.
 void add_component(const BlockSamples& samples, float to_east, float to_north, bool split, float least_cover,
-                   BlockVelocity& velocity);
+                   bool is_first, BlockVelocity& velocity);
 
 /// Of a pile of blocks, for each place in a block.
 struct PileSums {

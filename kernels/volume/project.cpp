@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "kernels/volume/block_velocity.hpp"
 #include "kernels/volume/liquid_surface.hpp"
@@ -102,15 +103,17 @@ class Pile {
 
  private:
   void sample_velocity(int layer_block, BlockVelocity& out) {
-    out.east.fill(0);
-    out.north.fill(0);
-    out.known.fill(frame_.split ? 0 : 1);
+    bool is_first = true;
     for (int c = 0; c < 3; ++c) {
       if (!components_[c]) continue;
       components_[c]->sample({blocks_[0][0], blocks_[0][1], layer_block}, samples_);
       add_component(samples_, static_cast<float>(frame_.to_speed.rows[0][c]),
-                    static_cast<float>(frame_.to_speed.rows[1][c]), frame_.split, least_cover(c), out);
+                    static_cast<float>(frame_.to_speed.rows[1][c]), frame_.split, least_cover(c),
+                    std::exchange(is_first, false), out);
     }
+    if (!is_first) return;
+    out = {};  // no component is horizontal
+    out.known.fill(frame_.split ? 0 : 1);
   }
 
   /// Half a staggered cell's faces are enough in one grid. Separate grids have a face more, which is no cell. Coarse

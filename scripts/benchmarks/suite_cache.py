@@ -31,5 +31,9 @@ def run(bench: Bench) -> None:
         "mean of 48 frames of 256³, a tenth active": baking(folder),
         "OpenVDB, reading them one after another": [cache_tool(), "read", *sorted(folder.glob("*.vdb"))]})
     compare("flowbake / OpenVDB", ours, peer)
+    print(f"      in processor time, {ours.cpu_seconds / peer.cpu_seconds:.2f} x")
     frame = int(re.findall(r"(\d+) bytes", peer.output)[0]) / 2**20
     print(f"      one frame takes {frame:.0f} MiB")
+    sequence = baking(folder, "--set", "sources.0.time=sequence")
+    one, every = bench.in_turn({"as a sequence, on one thread": [*sequence, "--threads", 1], "on all": sequence})
+    compare("one thread / all", one, every)

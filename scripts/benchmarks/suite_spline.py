@@ -1,4 +1,5 @@
-"""A network of 100 lines and 200 rocks, at two sizes."""
+"""A network of 100 lines and 200 rocks, at two sizes; and random lines that cross each other."""
+import itertools
 import json
 import math
 import random
@@ -49,8 +50,30 @@ def network(count: int = 1) -> Path:
     return path
 
 
+def cross(a: list[Place], b: list[Place]) -> bool:
+    def parts(line: list[Place], other: list[Place]) -> bool:
+        (x, y), (far_x, far_y) = line
+        return len({(far_x - x) * (v - y) > (far_y - y) * (u - x) for u, v in other}) == 2
+
+    return parts(a, b) and parts(b, a)
+
+
+def tangle(count: int, points: int) -> tuple[Path, int]:
+    """Lines 4 m wide through random points of a square kilometre, and how often their chords cross."""
+    dice = random.Random(1)
+    lines = [[(dice.uniform(0, 1000), dice.uniform(0, 1000)) for _ in range(points)] for _ in range(count)]
+    path = WORK / f"tangle_{count}_{points}.flow.json"
+    WORK.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"sources": [{"type": "spline", "width": 4, "lines": [{"points": line} for line in lines]}]}))
+    chords = [line[i:i + 2] for line in lines for i in range(points - 1)]
+    return path, sum(cross(a, b) for a, b in itertools.combinations(chords, 2) if a[1] != b[0])
+
+
 def run(bench: Bench) -> None:
     small = bench.bake("100 lines, 200 rocks, 2048²", network(), "--size", 2048)
     large = bench.bake("100 lines, 200 rocks, 4096²", network(), "--size", 4096)
     compare("GRASS / flowbake at 2048²", bench.grass, small)
     compare("4096² / 2048²", large, small)
+    for count, points in ((150, 2), (300, 2), (600, 2), (300, 4)):
+        path, crossings = tangle(count, points)
+        bench.bake(f"{count} lines of {points} points, {crossings:,} crossings, 1024²", path, "--size", 1024)

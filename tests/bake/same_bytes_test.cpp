@@ -63,6 +63,12 @@ TEST_CASE("a mesh's UV space gives the same bytes on every machine") {
     "sources": [{"type": "pattern", "kind": "curl"}], "output": {"preview": false}})");
 }
 
+TEST_CASE("water round a rock, across wrapped edges of odd length, has the same bytes on every machine") {
+  check_same_bytes(Folder(), R"({"canvas": {"size": [301, 203], "bounds": [0, 0, 90, 60], "wrap": true},
+    "sources": [{"type": "pattern", "kind": "uniform"}], "obstacles": [{"circle": [88, 2, 9]}],
+    "output": {"preview": false, "field": true}})");
+}
+
 TEST_CASE("formats and engine files have the same bytes on every machine") {
   const std::string job = R"({"canvas": {"size": 300, "bounds": [0, 0, 90, 90], "wrap": true},
     "sources": [{"type": "pattern", "kind": "vortex", "banks": {"circle": [45, 45, 40]}}], "output": {"preview": false, )";

@@ -109,6 +109,11 @@ TEST_CASE("a parallel sum takes each term once, and has the same bits on every m
   });
 }
 
+TEST_CASE("as many frames are worked on at once as there are threads, within a limit") {
+  for (const int threads : {1, 7}) on_threads(threads, [&] { CHECK(frames_at_once() == threads); });
+  on_threads(40, [] { CHECK(frames_at_once() == 16); });
+}
+
 TEST_CASE("a stream delivers in order, holds back at most a batch, and throws the first error") {
   std::atomic<int> made = 0;
   std::vector<int> taken;

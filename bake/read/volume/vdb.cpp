@@ -90,7 +90,7 @@ void number_repeated_names(std::vector<GridInfo>& grids) {
 /// Looks at each leaf as it is read, while it is in the cache. A pass of its own would wait for memory.
 class CheckedVectors : public vdb::Vec3SGrid {
  public:
-  explicit CheckedVectors(bool& is_finite) : is_finite_(is_finite) {}
+  [[nodiscard]] bool is_finite() const { return is_finite_; }
 
   using vdb::Vec3SGrid::readBuffers;
   void readBuffers(std::istream& stream) override {
@@ -102,7 +102,7 @@ class CheckedVectors : public vdb::Vec3SGrid {
   }
 
  private:
-  bool& is_finite_;
+  bool is_finite_ = false;
 };
 
 /// Floats are lent as they lie; doubles are copied.
@@ -132,12 +132,14 @@ void add_leaves(const Tree& tree, bool as_level_set, Volume& volume) {
 template <typename Tree, typename Visit>
 void for_each_tile(const Tree& tree, bool as_level_set, const Visit& visit) {
   using Value = typename Tree::ValueType;
-  auto tile = tree.cbeginValueAll();
-  for (tile.setMaxDepth(Tree::ValueAllCIter::LEAF_DEPTH - 1); tile; ++tile) {
-    const Value value = *tile;
-    const auto* parts = reinterpret_cast<const typename vdb::VecTraits<Value>::ElementType*>(&value);
-    if (tile.isValueOn() || (as_level_set && parts[0] < 0)) visit(tile.getBoundingBox(), parts);
-  }
+  const auto walk = [&](auto tile) {
+    for (tile.setMaxDepth(Tree::ValueAllCIter::LEAF_DEPTH - 1); tile; ++tile) {
+      const Value value = *tile;
+      const auto* parts = reinterpret_cast<const typename vdb::VecTraits<Value>::ElementType*>(&value);
+      if (tile.isValueOn() || parts[0] < 0) visit(tile.getBoundingBox(), parts);
+    }
+  };
+  as_level_set ? walk(tree.cbeginValueAll()) : walk(tree.cbeginValueOn());
 }
 
 template <typename Tree>
@@ -189,7 +191,9 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     Volume volume;
     volume.components = grids_[grid].kind == GridKind::kVector ? 3 : 1;
     guarded([&] {
-      const vdb::GridBase::Ptr loaded = load(owner_of(entries_[grid]), volume.is_finite);
+      const vdb::GridBase::Ptr loaded = load(owner_of(entries_[grid]));
+      const auto* checked = dynamic_cast<const CheckedVectors*>(loaded.get());
+      volume.is_finite = checked != nullptr && checked->is_finite();
       loaded->apply<vdb::TypeList<vdb::FloatGrid, vdb::DoubleGrid, vdb::Vec3SGrid, vdb::Vec3DGrid>>([&](auto& typed) {
         volume.blocks.reserve(typed.tree().leafCount());
         add_leaves(typed.tree(), as_level_set, volume);
@@ -320,14 +324,9 @@ class VdbFile : public VolumeFile, private vdb::io::Archive {
     return *parent;
   }
 
-  vdb::GridBase::Ptr load(const Entry& entry, bool& is_finite) {
-    if (entry.type != vdb::Vec3SGrid::gridType()) return load(entry);
-    return load_into(std::make_shared<CheckedVectors>(is_finite), entry);
-  }
-
-  vdb::GridBase::Ptr load(const Entry& entry) { return load_into(vdb::GridBase::createGrid(entry.type), entry); }
-
-  vdb::GridBase::Ptr load_into(vdb::GridBase::Ptr grid, const Entry& entry) {
+  vdb::GridBase::Ptr load(const Entry& entry) {
+    vdb::GridBase::Ptr grid = entry.type == vdb::Vec3SGrid::gridType() ? std::make_shared<CheckedVectors>()
+                                                                       : vdb::GridBase::createGrid(entry.type);
     grid->setSaveFloatAsHalf(entry.half);
     stream_.seekg(entry.start);
     readGrid(grid, vdb::io::GridDescriptor(entry.unique_name, entry.type, entry.half), stream_);
