@@ -35,14 +35,14 @@ set_source_files_properties(kernels/flow/shallow_water_scheme.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fschedule-insns;-fsched-pressure>")
 
 file(GLOB_RECURSE bake_sources CONFIGURE_DEPENDS bake/*.cpp)
-list(FILTER bake_sources EXCLUDE REGEX "/(cli/main|cli/huge_pages|volume/vdb)\\.cpp$")
+list(FILTER bake_sources EXCLUDE REGEX "/(cli/main|cli/allocator|volume/vdb)\\.cpp$")
 embed_files(embedded_source configs/*.json bake/*.glsl bake/*.js bake/*.in)
 add_library(flowbake_bake STATIC ${bake_sources} ${embedded_source})
 target_compile_definitions(flowbake_bake PUBLIC FLOWBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flowbake_bake PUBLIC flowbake_kernels ${bake_libraries})
 include(cmake/openvdb.cmake)
 
-add_executable(flowbake bake/cli/main.cpp bake/cli/huge_pages.cpp)
+add_executable(flowbake bake/cli/main.cpp bake/cli/allocator.cpp)
 target_link_libraries(flowbake PRIVATE flowbake_bake)
 
 add_executable(time_filters EXCLUDE_FROM_ALL scripts/benchmarks/time_filters.cpp)

@@ -74,6 +74,7 @@ class Tiled {
     return tiles_[t]->data();
   }
   void drop(int t) { tiles_[t].reset(); }
+  void swap_tile(int t, Tiled& other, int its) { tiles_[t].swap(other.tiles_[its]); }
 
   /// 0 outside the image.
   T operator()(int x, int y) const { return contains(x, y) ? view(tile_at(x, y))[offset_at(x, y)] : T{}; }

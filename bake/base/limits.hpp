@@ -5,9 +5,10 @@
 
 namespace flowbake::limits {
 
-inline constexpr int64_t kRasterCells = int64_t{16385} * 16385;
+inline constexpr int64_t kRasterCells = int64_t{32769} * 32769;
 inline constexpr int kRasterSide = 65535;
 inline constexpr int kTextureSide = 16384;
+inline constexpr int kWorldSide = 32768;  // texels, over all tiles
 inline constexpr uint64_t kVectorTextBytes = 256 << 20;
 inline constexpr uint64_t kVectorPoints = 5'000'000;
 inline constexpr uint64_t kTableColumns = 16384;

@@ -96,6 +96,8 @@ uint64_t own_private_memory() {
   return pages.resident - pages.shared;
 }
 
+uint64_t own_mapped_memory() { return pages_of(getpid()).shared; }
+
 uint64_t machine_memory() {
   auto bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
@@ -168,7 +170,11 @@ bool ChildProcess::exchange(std::string& outgoing, std::string& incoming) const 
 
 void ChildProcess::hang_up() const { shutdown(line_, SHUT_WR); }
 
-uint64_t ChildProcess::memory() const { return pages_of(id_).resident; }
+uint64_t ChildProcess::memory() const {
+  constexpr uint64_t kMostForLibraries = 96 << 20;
+  const Pages pages = pages_of(id_);
+  return pages.resident - pages.shared + std::min(pages.shared, kMostForLibraries);
+}
 
 const ChildProcess::Ending& ChildProcess::end() {
   if (id_ == 0) return ending_;

@@ -20,6 +20,8 @@ Usage own_usage();
 void forget_peak_memory();
 /// The bytes that this process holds, less the libraries that its children share with it.
 uint64_t own_private_memory();
+/// The rest of what it holds: pages of files.
+uint64_t own_mapped_memory();
 /// The bytes of the machine, or of the container if that has fewer.
 uint64_t machine_memory();
 /// How many processes the system has ended for want of memory.
@@ -52,6 +54,7 @@ class ChildProcess {
   bool exchange(std::string& outgoing, std::string& incoming) const;
   /// The child reads the end of its line.
   void hang_up() const;
+  /// Less the pages of a scratch file, which the system can take back.
   [[nodiscard]] uint64_t memory() const;
   /// Kills it, unless it has gone.
   const Ending& end();

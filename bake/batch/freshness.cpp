@@ -152,7 +152,7 @@ void Freshness::carry_leftovers() {
 fs::path Freshness::path_of(const Record::File& output) const { return job_->output_dir / to_path(output.name); }
 
 std::string Freshness::place_key() const {
-  return hash_of(to_utf8(fs::absolute(job_->output_dir / to_path(job_->name)).lexically_normal()));
+  return hash_of(to_utf8(fs::absolute(job_->output_dir / to_path(job_->claim())).lexically_normal()));
 }
 
 std::string Freshness::key() const {

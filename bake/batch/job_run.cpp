@@ -2,6 +2,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/base/folder_claim.hpp"
+#include "bake/base/platform_paging.hpp"
 #include "bake/base/platform_process.hpp"
 #include "bake/pipeline/pipeline.hpp"
 #include "bake/write/preview/page_images.hpp"
@@ -30,7 +31,7 @@ struct JobRun {
   JobResult bake() {
     // Two runs take turns at one set of outputs, so that it is never a mixture, and the second may find it done.
     std::optional<FolderClaim> turn;
-    if (!rules.dry_run) turn.emplace(job.output_dir, std::stoull(hash_of(job.name).substr(0, 16), nullptr, 16));
+    if (!rules.dry_run) turn.emplace(job.output_dir, std::stoull(hash_of(job.claim()).substr(0, 16), nullptr, 16));
     InputFinder finder;
     const JobInputs inputs = find_inputs(job, finder);
     Freshness freshness(job, inputs, cache, fingerprints);
@@ -40,14 +41,18 @@ struct JobRun {
       listener.stale(reason);
     }
 
+    constexpr uint64_t kWorldBytes = uint64_t{2560} << 20;
+    std::optional<Paging> paging;
+    if (job.output.tiles) paging.emplace(rules.most_memory > 0 ? rules.most_memory / 8 * 5 : kWorldBytes);
     witness = freshness.witness(inputs.whole);
     StageStore store = freshness.stage_store(inputs, *witness, cache);
     store.force = rules.force;
-    store.keep_all = rules.keep_every_solve;
+    store.keep_all = rules.keep_every_solve || job.chosen;
     store.dry_run = rules.dry_run;
     Sketch sketch;
-    Delivery delivery{.strict = rules.strict, .witness = witness.get()};
-    if (cache.enabled()) delivery.solved = [&](const FlowField& field) { sketch = sketch_of(field); };
+    Delivery delivery{.strict = rules.strict, .force = rules.force, .witness = witness.get()};
+    const bool tells_change = cache.enabled() && (!job.chosen || job.chosen->rest);
+    if (tells_change) delivery.solved = [&](const FlowField& field) { sketch = sketch_of(field); };
     JobResult result;
     result.status = Status::kBaked;
     result.outputs =
@@ -56,6 +61,7 @@ struct JobRun {
 
     freshness.remember_bake(result.outputs, log.warnings(), *witness, cache);
     result.leftovers = freshness.leftovers();
+    if (!tells_change) return result;
     const std::optional<Sketch> earlier = freshness.exchange_sketch(sketch, cache);
     if (earlier && rules.compare) result.change = change_between(*earlier, sketch);
     return result;

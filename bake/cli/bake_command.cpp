@@ -92,6 +92,9 @@ class BakeRun {
     std::error_code ignored;
     report.folder = to_utf8(fs::current_path(ignored));
     report.paths = options_.paths;
+    if (options_.tiles && options_.tiles->shares.size() == 1 && !report.shard) {
+      report.shard = {options_.tiles->shares[0][0], options_.tiles->shares[0][1]};  // so that merge misses a lost one
+    }
     const int failed = report.count(JobResult::Status::kFailed);
     if (const std::string trouble = cache_.trouble(); !trouble.empty()) err_ << "warning: " << trouble << '\n';
     if (report.jobs.size() != 1 && !options_.quiet && !options_.dry_run) err_ << report.summary() << '\n';

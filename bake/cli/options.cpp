@@ -97,6 +97,12 @@ void add_report_flags(CLI::App& command, Options& options) {
 void add_batch_flags(CLI::App& bake, Options& options) {
   const auto take_shard = [&options](const std::string& typed) { options.shard = parse_shard(typed); };
   bake.add_option_function<std::string>("--shard", take_shard, "Bake only share I (from 0) of N")->type_name("I/N");
+  add_repeating(bake, "--tile", "Write only this tile, share I/N of the tiles, or the rest; repeats",
+                [&options](const auto& words) {
+                  TileChoice& choice = options.tiles.emplace();
+                  for (const std::string& typed : words) choice.add(typed);
+                })
+      ->type_name("X,Y");
   const auto add_megabytes = [&](const std::string& flag, int& megabytes, const std::string& help) {
     bake.add_option(flag, megabytes, help)->check(CLI::Range(1, INT_MAX).description(""))->type_name("MB");
   };

@@ -26,6 +26,7 @@ struct Options {
   std::string depfile;
   std::string depfile_target;
   std::optional<Shard> shard;
+  std::optional<TileChoice> tiles;
   std::string cache;
   int cache_megabytes = 4096;
   int most_megabytes = 0;

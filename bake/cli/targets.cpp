@@ -90,12 +90,11 @@ Job load_job(const Target& target, const Options& options) {
     const fs::path dir = to_path(options.output_dir);
     overrides.push_back({"-o", "output.dir", to_utf8(target.sub_folder.empty() ? dir : dir / target.sub_folder)});
   }
-  if (is_job_file(target.path)) {
-    Job job = read_job(target.path, overrides);
-    job.sub_folder = target.sub_folder;
-    return job;
-  }
-  return job_for_input(target.path, source_type_of(target.path), overrides);
+  Job job = is_job_file(target.path) ? read_job(target.path, overrides)
+                                     : job_for_input(target.path, source_type_of(target.path), overrides);
+  job.sub_folder = target.sub_folder;
+  if (options.tiles) job.choose(*options.tiles);
+  return job;
 }
 
 std::vector<BatchJob> load_jobs(const Options& options) {

@@ -142,6 +142,18 @@ void keep_inherited(Value& value, const Origin* own, const Job& job) {
 
 }  // namespace
 
+void Job::choose(const TileChoice& choice) {
+  if (!output.tiles) fail("{}: --tile needs output.tiles. Set that, or leave the flag out.", to_utf8(path));
+  const auto [columns, rows] = *output.tiles->count;
+  for (const auto& [x, y] : choice.tiles) {
+    if (x < columns && y < rows) continue;
+    fail("{}: there is no tile {},{}. Give --tile from 0,0 to {},{}.", output.tiles->count.place, x, y, columns - 1,
+         rows - 1);
+  }
+  chosen = choice;
+  keys.insert(keys.begin(), {"--tile", choice.text()});
+}
+
 bool Job::has_time(SimTime time) const {
   return std::ranges::any_of(layers, [&](const LayerSpec& layer) {
     const auto* sim = std::get_if<SimSpec>(&layer.source);

@@ -13,6 +13,7 @@
 #include "bake/job/sim_spec.hpp"
 #include "bake/job/spline_spec.hpp"
 #include "bake/job/terrain_spec.hpp"
+#include "bake/job/tile_choice.hpp"
 
 namespace flowbake {
 
@@ -55,6 +56,7 @@ struct Job {
   FinishSpec finish;
   MaterialSpec material;
   OutputSpec output;
+  std::optional<TileChoice> chosen;  // if it is not to write all its files
 
   std::filesystem::path path;  // the job file, or the bare input
   std::filesystem::path output_dir;
@@ -64,6 +66,10 @@ struct Job {
   std::vector<Digest> keys;                     // all but the output folder, sorted by name
   std::shared_ptr<const struct Value> written;  // for print_job
 
+  /// Throws Error if the job has no such tiles.
+  void choose(const TileChoice& choice);
+  /// Its name, with the tiles that it is to write. Bakes of one place and name take turns, and share a record.
+  [[nodiscard]] std::string claim() const { return chosen ? name + "/" + chosen->text() : name; }
   /// Whether any source is a cache with this `time`.
   [[nodiscard]] bool has_time(SimTime time) const;
   /// The first source of a type, or null.

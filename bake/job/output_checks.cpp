@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bake/base/error.hpp"
+#include "bake/base/limits.hpp"
 
 namespace flowbake {
 namespace {
@@ -43,6 +44,20 @@ void check_meshes_and_tiles(const Job& job) {
   if (mesh && *job.canvas.wrap) fail("{}: a mesh does not tile. Remove canvas.wrap.", mesh.place);
 }
 
+void check_texture_size(const Job& job) {
+  const auto& size = job.canvas.size;
+  const auto& tiles = job.output.tiles;
+  if (!size) return;
+  const auto [columns, rows] = tiles ? *tiles->count : std::array{1, 1};
+  // One number is the longer side, whichever that is. The tiles are checked again once it is known.
+  const int across = size->size() == 1 ? std::max(columns, rows) : columns;
+  if (size->front() <= across * limits::kTextureSide &&
+      size->back() <= (size->size() == 1 ? across : rows) * limits::kTextureSide)
+    return;
+  fail("{}: is not allowed, as a texture has at most {} texels on a side. Lower it, or cut it into more output.tiles.",
+       size.place, limits::kTextureSide);
+}
+
 void check_level_sources(const Job& job) {
   const OutputSpec& output = job.output;
   if (*output.terrain && !job.first_source<TerrainSpec>()) {
@@ -59,6 +74,7 @@ void settle_outputs(Job& job) {
   auto& surface = job.output.surface;
   if (const bool* wanted = std::get_if<bool>(&*surface); wanted && !*wanted) surface.reset();
   check_meshes_and_tiles(job);
+  check_texture_size(job);
   check_level_sources(job);
   settle_textures(job.output);
 }

@@ -1,6 +1,7 @@
 #include "bake/material/tiles.hpp"
 
 #include "bake/base/error.hpp"
+#include "bake/base/limits.hpp"
 
 namespace flowbake {
 namespace {
@@ -8,8 +9,16 @@ namespace {
 Plane cut_plane(const Plane& whole, const Cutout& cutout, Window area) {
   Plane part(area.width, area.height);
   parallel_for(part.tile_count(), [&](int t) {
+    const Window own = part.window(t);
+    const Window there{area.x + own.x, area.y + own.y, kTileSide, kTileSide};
+    const bool is_inside =
+        whole.contains(there.x, there.y) && whole.contains(there.x + kTileSide - 1, there.y + kTileSide - 1);
+    std::array<float, kTileCells> cells{};
+    if (is_inside) whole.read(there, cells.data());
+    if (is_inside && std::ranges::count(cells, 0.0F) == kTileCells) return;
     part.for_each_cell(t, [&](int x, int y, int offset) {
-      if (const float value = whole(cutout.column(x), cutout.row(y)); value != 0) part.touch(t)[offset] = value;
+      const float value = is_inside ? cells[offset] : whole(cutout.column(x), cutout.row(y));
+      if (value != 0) part.touch(t)[offset] = value;
     });
   });
   return part;
@@ -23,6 +32,10 @@ Tiling lay_out_tiles(const TilesSpec& spec, const Engine& engine, const Canvas& 
     fail("{}: {} x {} texels do not divide into {} x {} equal tiles. Set canvas.size to [{}, {}], or change the count.",
          spec.count.place, canvas.width, canvas.height, columns, rows, (canvas.width + columns - 1) / columns * columns,
          (canvas.height + rows - 1) / rows * rows);
+  }
+  if (std::max(canvas.width / columns, canvas.height / rows) > limits::kTextureSide) {
+    fail("{}: a tile of {} x {} texels is past the limit of {} a side. Raise the count.", spec.count.place,
+         canvas.width / columns, canvas.height / rows, limits::kTextureSide);
   }
   const bool north_first = spec.north_first.value_or(engine.north_tile_first);
   return {columns, rows, canvas.width / columns, canvas.height / rows, *spec.overlap, north_first};

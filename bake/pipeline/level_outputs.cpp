@@ -73,10 +73,10 @@ void note_if_flat(const Water& water, Log& log) {
   log.note("the sources have no heights, so the water's surface is flat, at height 0.");
 }
 
-std::vector<Model> water_models(const Job& job, const LevelMap& level, Preset& preset) {
+std::vector<Model> water_models(const Job& job, const LevelMap& level, const std::vector<int>& tiles, Preset& preset) {
   const Tiling tiling = preset.tiling.value_or(Tiling{1, 1, level.canvas.width, level.canvas.height});
-  std::vector<Window> parts(static_cast<size_t>(tiling.columns) * tiling.rows);
-  for (int i = 0; i < std::ssize(parts); ++i) parts[i] = window_of(tiling, i);
+  std::vector<Window> parts(tiles.size());
+  std::ranges::transform(tiles, parts.begin(), [&](int tile) { return window_of(tiling, tile); });
   const int* quad = std::get_if<int>(&*job.output.surface);
   const double error = job.output.surface_error.value_or(usual_surface_error(level.canvas));
   std::vector<Model> models;

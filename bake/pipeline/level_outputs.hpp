@@ -27,6 +27,6 @@ void carve_shown(Ground& shown, const Network& network);
 void note_if_flat(const Water& water, Log& log);
 
 /// The water's surface: one model for each tile, or one for the whole. It is entered in the preset.
-std::vector<Model> water_models(const Job& job, const LevelMap& level, Preset& preset);
+std::vector<Model> water_models(const Job& job, const LevelMap& level, const std::vector<int>& tiles, Preset& preset);
 
 }  // namespace flowbake

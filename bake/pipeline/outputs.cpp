@@ -25,12 +25,20 @@ struct Writer {
   Log& log;
   Plan plan;
   OutputSet outputs;
+  bool spares_tiles = false;  // a tile's file that has the right bytes is left as it is
 
   template <typename From>
   void write(const From& from, int part = kWhole) {
     const std::vector<const OutputFile*> files = plan.made_by<Encoder<From>>(part);
-    parallel_for(static_cast<int>(files.size()),
-                 [&](int i) { outputs.write(files[i]->name, std::get<Encoder<From>>(files[i]->make)(from)); });
+    parallel_for(static_cast<int>(files.size()), [&](int i) {
+      const std::string bytes = std::get<Encoder<From>>(files[i]->make)(from);
+      if (!spares_tiles || part == kWhole || !outputs.keep(files[i]->name, bytes)) outputs.write(files[i]->name, bytes);
+    });
+  }
+
+  template <typename From>
+  [[nodiscard]] bool wants(int part = kWhole) const {
+    return !plan.made_by<Encoder<From>>(part).empty();
   }
 
   void write(const FlowField& field, int part = kWhole) {
@@ -105,7 +113,7 @@ std::vector<Compression> write_textures(const FinishedField& finished, const Pre
 }
 
 void write_engine_files(const Preset& preset, int part, Writer& writer) {
-  if (writer.plan.made_by<Encoder<EngineMaterial>>(part).empty()) return;
+  if (!writer.wants<EngineMaterial>(part)) return;
   writer.write(describe_material(writer.job, preset, writer.log), part);
 }
 
@@ -119,16 +127,22 @@ void name_level_files(const Job& job, const std::string& tag, Preset& preset) {
 void write_level(const LevelMap& level, const std::optional<Tiling>& tiling, Writer& writer) {
   if (!tiling) return writer.write(LevelImage{level, level.canvas, {level.canvas}});
   parallel_for(tiling->columns * tiling->rows, [&](int i) {
+    if (!writer.wants<LevelImage>(i)) return;
     const Window area = window_of(*tiling, i).grown(tiling->overlap, tiling->overlap);
     writer.write(LevelImage{level, canvas_of(level.canvas, area), {level.canvas, area.x, area.y}}, i);
   });
 }
 
 void write_surface(const LevelMap& level, Preset& preset, Writer& writer) {
-  std::vector<Model> models = water_models(writer.job, level, preset);
+  std::vector<int> parts;
+  for (int i = 0; i < std::ssize(writer.plan.parts); ++i) {
+    if (writer.wants<Model>(i)) parts.push_back(i);
+  }
+  if (parts.empty()) parts.push_back(0);  // the whole; or any, for the preset's sake
+  std::vector<Model> models = water_models(writer.job, level, parts, preset);
   parallel_for(static_cast<int>(models.size()), [&](int i) {
-    if (preset.tiling) models[i].name += writer.plan.parts[i].tag;
-    writer.write(models[i], preset.tiling ? i : kWhole);
+    if (preset.tiling) models[i].name += writer.plan.parts[parts[i]].tag;
+    writer.write(models[i], preset.tiling ? parts[i] : kWhole);
   });
 }
 
@@ -141,8 +155,9 @@ void write_for_level(FlowField& field, const Site& site, Preset& preset, Writer&
   if (has_level && field.water.wet.has_tiles()) note_if_flat(field.water, writer.log);
   const LevelMap level = has_level ? carry_under_banks(field) : LevelMap{};
   std::vector<std::function<void()>> tasks;
-  if (*output.terrain) tasks.emplace_back([&] { writer.write(carve_terrain(job, site, field.ground)); });
-  if (*output.rivers) tasks.emplace_back([&] { writer.write(MappedRivers{site.network, field.canvas.space}); });
+  if (writer.wants<CarvedTerrain>()) tasks.emplace_back([&] { writer.write(carve_terrain(job, site, field.ground)); });
+  if (writer.wants<MappedRivers>())
+    tasks.emplace_back([&] { writer.write(MappedRivers{site.network, field.canvas.space}); });
   if (has_level) tasks.emplace_back([&] { write_level(level, preset.tiling, writer); });
   if (output.surface) tasks.emplace_back([&] { write_surface(level, preset, writer); });
   parallel_for(static_cast<int>(tasks.size()), [&](int i) { tasks[i](); });
@@ -159,9 +174,14 @@ void write_tiles(const FinishedField& whole, Preset& preset, Writer& writer) {
     tile.name += writer.plan.parts[i].tag;
     tile.textures = writer.plan.parts[i].textures;
     name_level_files(writer.job, writer.plan.parts[i].tag, tile);
+    // The preset states how many levels a tile's texture has, so it needs one.
+    if (!writer.plan.parts[i].is_chosen && (i > 0 || !writer.wants<Preset>())) continue;
     add_compressions(write_textures(cut_tile(whole, *preset.tiling, i), tile, i, writer), preset.textures);
     write_engine_files(tile, i, writer);
     writer.log.progress((i + 1.0) / static_cast<double>(writer.plan.parts.size()));
+  }
+  if (!std::ranges::all_of(writer.plan.parts, &Part::is_chosen)) {
+    for (FlowFile& file : preset.textures.formats) file.result.error.reset();  // it is not that of the whole
   }
   preset.tiles = std::move(tiles);
 }
@@ -205,7 +225,11 @@ std::vector<std::filesystem::path> write_outputs(const Job& job, Frames frames, 
                                                  const Delivery& delivery, Log& log) {
   const OutputSpec& output = job.output;
   const bool strict = delivery.strict;
-  Writer writer{job, log, plan_outputs(job, frames.timeline), {job.output_dir, inputs_of(job, delivery.witness)}};
+  Writer writer{job,
+                log,
+                plan_outputs(job, frames.timeline),
+                {job.output_dir, inputs_of(job, delivery.witness)},
+                output.tiles && !delivery.force};
   if (delivery.show) writer.plan.files.clear();
   Preset preset{job.name, find_engine(*output.engine), writer.plan.textures};
   preset.encoding = choose_encoding(preset.engine, output);
@@ -259,7 +283,7 @@ std::vector<std::filesystem::path> write_outputs(const Job& job, Frames frames, 
   report_compression(preset.textures, log);
   stop_if_warned(job, strict, log);
 
-  if (*output.preview || delivery.show) {
+  if (writer.wants<Preview>() || delivery.show) {
     log.stage("preview");
     if (finished.field.ground && !*output.terrain) carve_shown(*finished.field.ground, site.network);
     Preview preview{

@@ -12,6 +12,7 @@ class Witness;
 /// How a bake ends.
 struct Delivery {
   bool strict = false;  // a warning in the log fails the job before any output is replaced
+  bool force = false;   // even the files of a tile that has not changed are replaced
   /// If set, it gets what the previews would show, and no file is written.
   std::function<void(const Preview&, const Site&)> show{};
   /// If set, it gets the water before it is finished; of a timeline, the middle frame.

@@ -58,13 +58,14 @@ Job with_conversion_defaults(Job job, const Layers& layers, Log& log) {
   return job;
 }
 
-Canvas canvas_for(const CanvasSpec& spec, const Layers& layers, Log& log) {
+Canvas canvas_for(const Job& job, const Layers& layers, Log& log) {
+  const TileCount tiles = job.output.tiles ? *job.output.tiles->count : TileCount{1, 1};
   Canvas suggested;
   for (const Layer& layer : layers) {
-    if (layer.facts().has_place) return choose_canvas(spec, layer.facts().extent, log);
+    if (layer.facts().has_place) return choose_canvas(job.canvas, layer.facts().extent, tiles, log);
     if (suggested.width == 0) suggested = layer.facts().extent;
   }
-  return choose_free_canvas(spec, suggested, log);
+  return choose_free_canvas(job.canvas, suggested, tiles, log);
 }
 
 /// A mesh is cut at the level of the topmost source that knows it.
@@ -138,11 +139,11 @@ std::vector<std::filesystem::path> bake(const Job& job, StageStore store, const 
   const std::optional<Timeline> timeline = shared_timeline(layers);
   const Job finishing = with_conversion_defaults(job, layers, log);
 
-  const Canvas canvas = canvas_for(job.canvas, layers, log);
+  const Canvas canvas = canvas_for(job, layers, log);
   const Shape obstacles = read_obstacles(job, layers, canvas, log);
   const Plane blocked = wrapped_coverage_of(obstacles, canvas);
   std::optional<Ground> ground;
-  if (*job.output.preview) ground = first_ground(layers, preview_cells(canvas));
+  if (*job.output.preview && (!job.chosen || job.chosen->rest)) ground = first_ground(layers, preview_cells(canvas));
   std::optional<Ground> followed;
   if (std::ranges::any_of(layers, &SourceFacts::follows_ground, &Layer::facts)) followed = first_ground(layers, {});
   std::optional<Plane> mask;

@@ -42,7 +42,8 @@ void plan_tiles(const Job& job, Plan& plan) {
   plan.textures = name_textures(job, plan.tag);
   for (int i = 0; i < columns * rows; ++i) {
     const std::string tag = fmt::format("_x{}_y{}", i % columns, i / columns);
-    const Part& tile = plan.parts.emplace_back(Part{tag, name_textures(job, tag)});
+    const Part& tile =
+        plan.parts.emplace_back(Part{tag, name_textures(job, tag), !job.chosen || job.chosen->holds(i, columns)});
     add(texture_files(job.output, tile.textures), i, plan);
     add(level_files(job, tag), i, plan);
     add(engine_files(job, tag, tile.textures, i == 0), i, plan);
@@ -82,6 +83,9 @@ Plan plan_outputs(const Job& job, const std::optional<Timeline>& timeline) {
   plan.files.push_back({preset_file(job.name), encode_preset});
   if (!output.tiles) add(engine_files(job, "", plan.textures, true), kWhole, plan);
   if (*output.preview) add(preview_files(job.name), kWhole, plan);
+  std::erase_if(plan.files, [&](const OutputFile& file) {
+    return job.chosen && !(file.part == kWhole ? job.chosen->rest : plan.parts[file.part].is_chosen);
+  });
   std::ranges::stable_sort(plan.files, {}, &OutputFile::part);
   return plan;
 }

@@ -13,6 +13,7 @@ namespace flowbake {
 struct Part {
   std::string tag;  // ends its files' stems: "_x0_y1", "_0049"
   TextureNames textures;
+  bool is_chosen = true;
 };
 
 struct Plan {

@@ -56,7 +56,7 @@ Canvas canvas_for_mesh(const CanvasSpec& settings, const Space& space, Log& log)
       area, static_cast<int>(std::clamp<double>(cells, kFewestCells, std::max({kMostCells, width, height}))));
 }
 
-Canvas fit_canvas(const CanvasSpec& settings, const Canvas& extent, Log& log) {
+Canvas fit_canvas(const CanvasSpec& settings, const Canvas& extent, TileCount tiles, Log& log) {
   Canvas canvas = extent;
   canvas.wrap = *settings.wrap;
   if (settings.bounds) canvas.bounds = read_bounds(settings.bounds);
@@ -65,7 +65,12 @@ Canvas fit_canvas(const CanvasSpec& settings, const Canvas& extent, Log& log) {
   Point texels = size.empty() ? Point{canvas.bounds.width() / extent.bounds.width() * extent.width,
                                       canvas.bounds.height() / extent.bounds.height() * extent.height}
                               : Point{1.0 * size[0], 1.0 * size[1]};
-  if (const double longer = std::max(texels.x, texels.y); longer > limits::kTextureSide + 0.5) {
+  const auto fits = [](double side, int count) {
+    const int64_t whole = std::llround(std::min(side, 2.0 * limits::kWorldSide));
+    return whole <= std::min(limits::kWorldSide, count * limits::kTextureSide) && whole % count == 0;
+  };
+  const bool is_world = !size.empty() || (fits(texels.x, tiles[0]) && fits(texels.y, tiles[1]));
+  if (const double longer = std::max(texels.x, texels.y); !is_world && longer > limits::kTextureSide + 0.5) {
     texels = texels * (limits::kTextureSide / longer);
     log.note(fmt::format("the canvas is cut down to {} texels, the largest texture size", limits::kTextureSide));
   }
@@ -76,14 +81,14 @@ Canvas fit_canvas(const CanvasSpec& settings, const Canvas& extent, Log& log) {
 
 }  // namespace
 
-Canvas choose_canvas(const CanvasSpec& settings, const Canvas& extent, Log& log) {
-  if (!settings.mesh) return fit_canvas(settings, extent, log);
+Canvas choose_canvas(const CanvasSpec& settings, const Canvas& extent, TileCount tiles, Log& log) {
+  if (!settings.mesh) return fit_canvas(settings, extent, tiles, log);
   const Canvas planar = canvas_for_mesh(settings, extent.space, log);
-  return *settings.mesh->in_vertices ? fit_canvas(settings, planar, log) : planar;
+  return *settings.mesh->in_vertices ? fit_canvas(settings, planar, tiles, log) : planar;
 }
 
-Canvas choose_free_canvas(const CanvasSpec& settings, Canvas suggested, Log& log) {
-  if (settings.mesh) return choose_canvas(settings, suggested, log);
+Canvas choose_free_canvas(const CanvasSpec& settings, Canvas suggested, TileCount tiles, Log& log) {
+  if (settings.mesh) return choose_canvas(settings, suggested, tiles, log);
   const bool has_size = suggested.width > 0;
   if (settings.bounds) {
     suggested.bounds = read_bounds(settings.bounds);
@@ -97,7 +102,7 @@ Canvas choose_free_canvas(const CanvasSpec& settings, Canvas suggested, Log& log
                     "canvas.bounds to change that",
                     suggested.bounds.xmax, suggested.bounds.ymax));
   }
-  return choose_canvas(settings, has_size ? suggested : with_longer_side(suggested, kFreeTexels), log);
+  return choose_canvas(settings, has_size ? suggested : with_longer_side(suggested, kFreeTexels), tiles, log);
 }
 
 }  // namespace flowbake

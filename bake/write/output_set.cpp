@@ -48,12 +48,23 @@ void OutputSet::write(const std::string& name, std::string_view bytes) {
   if (!file) fail_to_write(name, std::generic_category().message(errno != 0 ? errno : EIO));
 }
 
+bool OutputSet::keep(const std::string& name, std::string_view bytes) {
+  const fs::path target = folder_ / to_path(name);
+  if (const std::optional<FileStamp> stamp = stamp_of(target); !stamp || stamp->size != bytes.size()) return false;
+  std::string there(bytes.size(), '\0');
+  if (!std::ifstream(target, std::ios::binary).read(there.data(), std::ssize(there)) || there != bytes) return false;
+  const std::lock_guard lock(mutex_);
+  pending_.push_back({{}, target});
+  return true;
+}
+
 std::string OutputSet::read_back(const std::string& name) const {
   const std::lock_guard lock(mutex_);
   const auto written = std::ranges::find(pending_, folder_ / to_path(name), &Pending::target);
   if (written == pending_.end()) fail_to_write(name, "it is missing");
-  std::string bytes(fs::file_size(written->temporary), '\0');
-  std::ifstream file(written->temporary, std::ios::binary);
+  const fs::path& place = written->temporary.empty() ? written->target : written->temporary;
+  std::string bytes(fs::file_size(place), '\0');
+  std::ifstream file(place, std::ios::binary);
   if (!file.read(bytes.data(), std::ssize(bytes))) fail_to_write(name, "it cannot be read back");
   return bytes;
 }
@@ -75,7 +86,7 @@ std::vector<fs::path> OutputSet::commit() {
   const auto running = FolderClaim::delay_abandoning();
   for (const Pending& file : pending_) {
     std::error_code error;
-    fs::rename(file.temporary, file.target, error);
+    if (!file.temporary.empty()) fs::rename(file.temporary, file.target, error);
     if (error) {
       fail("{}: cannot be replaced: {}. Close any program that holds it, and bake again.", to_utf8(file.target),
            error.message());

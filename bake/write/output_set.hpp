@@ -22,6 +22,8 @@ class OutputSet {
   OutputSet& operator=(const OutputSet&) = delete;
 
   void write(const std::string& name, std::string_view bytes);
+  /// Takes the file that is there into the set as it is, if it has these bytes.
+  bool keep(const std::string& name, std::string_view bytes);
   /// For a library that writes the file itself: the temporary path to give it. The caller checks the writing.
   std::filesystem::path reserve(const std::string& name);
   /// The bytes of a file that has been written and not yet committed.
@@ -36,7 +38,7 @@ class OutputSet {
 
  private:
   struct Pending {
-    std::filesystem::path temporary;
+    std::filesystem::path temporary;  // empty for a file that is kept
     std::filesystem::path target;
   };
 

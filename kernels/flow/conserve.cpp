@@ -5,6 +5,7 @@
 
 #include "kernels/flow/faces.hpp"
 #include "kernels/flow/laps.hpp"
+#include "kernels/flow/water_groups.hpp"
 
 namespace flowbake {
 namespace {
@@ -147,10 +148,8 @@ void dry_puddles(const CellNodes& nodes, const PoissonSolver& solver, const std:
   water.clear_dry_cells();
 }
 
-}  // namespace
-
-Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles, Edges edges,
-                   std::span<const Lap> laps) {
+Conserved conserve_whole(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles,
+                         Edges edges, std::span<const Lap> laps) {
   const CellNodes nodes(water.wet, edges);
   auto guide = std::make_unique<Guide>(water, nodes, spacing);
   PoissonSolver solver(nodes, [&](const CellNode& node) {
@@ -174,6 +173,31 @@ Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing
     if (std::abs(body.imbalance.surplus) > 0.01 * body.imbalance.turnover) result.imbalances.push_back(body.imbalance);
   }
   return result;
+}
+
+}  // namespace
+
+Conserved conserve(Water& water, const Plane& inflow, const Plane& open, Spacing spacing, Puddles puddles, Edges edges,
+                   std::span<const Lap> laps) {
+  if (edges == Edges::kWrapped) return conserve_whole(water, inflow, open, spacing, puddles, edges, laps);
+  const std::vector<WaterGroup> groups = water_groups(water.wet);
+  std::vector<Conserved> outcomes(groups.size());
+  parallel_for(static_cast<int>(groups.size()), [&](int g) {
+    const WaterGroup& group = groups[g];
+    Water own;
+    for (size_t i = 0; i < Water::kPlanes; ++i) *own.planes()[i] = group.take_from(*water.planes()[i]);
+    outcomes[g] = conserve_whole(own, group.copy_from(inflow), group.copy_from(open), spacing, puddles, edges, {});
+    for (size_t i = 0; i < Water::kPlanes; ++i) group.put_back(std::move(*own.planes()[i]), *water.planes()[i]);
+  });
+  Conserved all{true, {}};
+  for (size_t g = 0; g < groups.size(); ++g) {
+    all.converged = all.converged && outcomes[g].converged;
+    for (Imbalance body : outcomes[g].imbalances) {
+      body.cell = body.cell + Point{1.0 * groups[g].box().x, 1.0 * groups[g].box().y};
+      all.imbalances.push_back(body);
+    }
+  }
+  return all;
 }
 
 Plane implied_inflow(const Water& water, Spacing spacing, Edges edges) {

@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "kernels/parallel.hpp"
@@ -16,7 +15,6 @@ namespace {
 
 constexpr uint8_t kQueued = 11;
 constexpr int kBand = 64;
-constexpr uint32_t kShares = 1024;
 
 uint8_t way_down(const Grid<float>& surface, const Grid<float>& heights, size_t i) {
   uint8_t way = kStuck;
@@ -30,8 +28,25 @@ uint8_t way_down(const Grid<float>& surface, const Grid<float>& heights, size_t 
   return way;
 }
 
-// Flats of different levels never meet, so they are shared out by level. Neighbouring levels tend to lie close by.
-uint32_t share_of(float level) { return (std::bit_cast<uint32_t>(level + 0.0F) >> 14) % kShares; }
+// The levels of the flats that may run from one band of rows into the next. It may also hold others.
+class CrossingLevels {
+ public:
+  CrossingLevels() = default;
+  CrossingLevels(const Grid<float>& surface, const Routes& routes, int y) : marks_(size_t{1} << kBits) {
+    for (const int row : {y - 1, y}) {
+      for (int x = 0; x < surface.width(); ++x) {
+        if (routes(x, row) == kStuck) marks_[slot(surface(x, row))] = true;
+      }
+    }
+  }
+  [[nodiscard]] bool holds(float level) const { return !marks_.empty() && marks_[slot(level)]; }
+
+ private:
+  static constexpr int kBits = 17;
+  static uint32_t slot(float level) { return std::bit_cast<uint32_t>(level + 0.0F) * 0x9E3779B1U >> (32 - kBits); }
+
+  std::vector<bool> marks_;
+};
 
 // The steps from a cell to its neighbours, or 0 where it has none.
 std::array<ptrdiff_t, 8> steps_from(const Routes& routes, size_t i) {
@@ -102,37 +117,39 @@ void spread(std::vector<uint32_t> ring, const Grid<float>& surface, const Grid<f
 void route_across_flats(const Grid<float>& surface, const Grid<float>& heights, Routes& routes) {
   std::vector<FlatRim> rows(surface.height());
   parallel_for(surface.height(), [&](int y) { rows[y] = find_flat_rim(surface, routes, y); });
-  // For each band of rows, the cells that its flats are left from, in the order of their shares.
-  struct Starts {
-    std::vector<uint32_t> cells;
-    std::array<uint32_t, kShares + 1> first{};
-  };
-  std::vector<Starts> bands((surface.height() + kBand - 1) / kBand);
-  parallel_for(static_cast<int>(bands.size()), [&](int band) {
-    std::vector<std::pair<uint32_t, uint32_t>> found;
+  const int bands = (surface.height() + kBand - 1) / kBand;
+  std::vector<CrossingLevels> above(bands);
+  parallel_for(bands - 1, [&](int band) { above[band + 1] = {surface, routes, (band + 1) * kBand}; });
+  // The cells that flats are left from, by the band where they were found and by how many bands higher their flat may
+  // start. One thread takes all that start in a band, so that it stays in one part of the terrain.
+  std::vector<std::vector<std::vector<uint32_t>>> starts(bands);
+  parallel_for(bands, [&](int band) {
+    const auto add = [&](uint32_t cell) {
+      int home = static_cast<int>(cell / surface.width()) / kBand;
+      while (above[home].holds(surface[cell])) --home;
+      const size_t higher = band + 1 - home;  // a sill's neighbour may lie in the next band
+      if (higher >= starts[band].size()) starts[band].resize(higher + 1);
+      starts[band][higher].push_back(cell);
+    };
     for (int y = band * kBand; y < std::min(surface.height(), (band + 1) * kBand); ++y) {
       const FlatRim row = std::move(rows[y]);
-      for (const uint32_t i : row.outlets) found.emplace_back(share_of(surface[i]), i);
+      std::ranges::for_each(row.outlets, add);
       for (const uint32_t sill : row.sills) {
         routes[sill] = way_down(surface, heights, sill);
         for_each_neighbour(surface, sill, [&](int, size_t i) {
-          if (surface[i] == surface[sill]) found.emplace_back(share_of(surface[i]), i);
+          if (surface[i] == surface[sill]) add(i);
         });
       }
     }
-    auto& [cells, first] = bands[band];
-    for (const auto& [share, cell] : found) ++first[share];
-    std::partial_sum(first.begin(), first.end(), first.begin());
-    cells.resize(found.size());
-    for (const auto& [share, cell] : found) cells[--first[share]] = cell;
   });
-  parallel_for(kShares, [&](int share) {
+  parallel_for(bands, [&](int home) {
     std::vector<uint32_t> ring;
-    for (const auto& [cells, first] : bands) {
-      for (uint32_t n = first[share]; n < first[share + 1]; ++n) {
-        if (routes[cells[n]] != kStuck) continue;
-        routes[cells[n]] = kQueued;
-        ring.push_back(cells[n]);
+    for (int band = std::max(0, home - 1); band < bands; ++band) {
+      const size_t higher = band + 1 - home;
+      for (const uint32_t cell : higher < starts[band].size() ? starts[band][higher] : std::span<uint32_t>()) {
+        if (routes[cell] != kStuck) continue;
+        routes[cell] = kQueued;
+        ring.push_back(cell);
       }
     }
     spread(std::move(ring), surface, heights, routes);
