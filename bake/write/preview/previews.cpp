@@ -181,8 +181,9 @@ Json describe_bake(const Preview& preview) {
 }
 
 OutputFiles preview_files(const std::string& name) {
-  return {{name + "_preview.png", [](const Preview& preview) { return encode_png(preview.still); }},
-          {name + "_preview.html", encode_page}};
+  // The longer task is first, as the thread that shares them out cannot help in another's loops.
+  return {{name + "_preview.html", encode_page},
+          {name + "_preview.png", [](const Preview& preview) { return encode_png(preview.still); }}};
 }
 
 }  // namespace flowbake
