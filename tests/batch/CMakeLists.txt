@@ -1,5 +1,5 @@
 # Batches, as a build system meets them: whole processes, which are signalled, killed and run at once.
-foreach(topic batches faults incremental overnight reports workers)
+foreach(topic batches faults incremental overnight reports workers worlds)
   add_python_group(batch_${topic} test_${topic})
 endforeach()
 add_python_group(batch_random_jobs test_random_jobs oiiotool)

@@ -62,6 +62,19 @@ class SlurmTest(unittest.TestCase):
         self.assertEqual(sum(name.endswith("_flow.png") for name in local), len(self.paths))
         self.assertEqual(outputs_in(self.folder / "farm"), local)
 
+    def test_a_world_is_solved_once_and_its_tiles_are_shared_out(self) -> None:
+        source = {"type": "terrain", "path": str(CHECKOUT / "examples/valleys/valleys.png"), "cell_size": 4}
+        output = {"tiles": {"count": [4, 4], "overlap": 2}, "level": True, "surface": True, "engine": "unity"}
+        (self.folder / "world.flow.json").write_text(json.dumps({"sources": [source], "canvas": {"size": 512}, "output": output}))
+        run(SUBMIT, "--world", "--shards", "4", "--wait", "--", "world.flow.json", "-o", "farm", "--cache", "cache",
+            cwd=self.folder, env=self.slurm | {"FLOWBAKE": str(program())})
+        tasks = json.loads((self.folder / "reports/report.json").read_text())["jobs"]
+        self.assertEqual(sorted("drainage" in task["stages"] for task in tasks), [False] * 4 + [True])
+        logs = "".join(log.read_text() for log in self.folder.glob("reports/*/shard-*.log"))
+        self.assertEqual(set(re.findall(r"^Shard \d/4 on (\w+)", logs, re.MULTILINE)), set(NODES))
+        run(program(), "bake", "world.flow.json", "-o", "local", "--no-cache", cwd=self.folder)
+        self.assertEqual(outputs_in(self.folder / "farm"), outputs_in(self.folder / "local"))
+
     def test_lost_shard_fails_the_run(self) -> None:
         jobs = self.submit(1, LOST_SHARD="2")
         self.assertEqual([path for path, job in jobs.items() if job["status"] == "failed"], ["shard 2/3"])
