@@ -142,7 +142,10 @@ TEST_CASE("a cancelled bake stops inside its solve, and writes nothing") {
     if (stage == "drainage") stop.request_stop();
   };
   Log log({{}, {}, stop_in_solve}, stop.get_token());
-  CHECK_THROWS_AS(bake(job, {}, {}, log, [](const auto& /*stages*/) {}), Cancelled);
+  Fingerprints fingerprints;
+  StageStore store;
+  store.sources.push_back({"", std::make_unique<Witness>(std::set<std::filesystem::path>(), fingerprints)});
+  CHECK_THROWS_AS(bake(job, std::move(store), {}, log, [](const auto& /*stages*/) {}), Cancelled);
   CHECK(last_stage == "drainage");
   CHECK_FALSE(folder.has("out"));
 }

@@ -120,7 +120,7 @@ class LimitsTest(unittest.TestCase):
 
     def test_rasters(self) -> None:
         self.write("dem.bin", bytes(64))
-        for side, message in ((30000, "(is too large; the limits are|cut short)"), (16384, "cut short")):
+        for side, message in ((40000, "(is too large; the limits are|cut short)"), (16384, "cut short")):
             for name, make in RASTERS.items():
                 self.check_file("terrain", name, make(side), rf"(dem|zipped)\..*{message}")
             self.check_file("sim", "wind.tif", tiff(side), f"wind.tif.*{message}", u=1, v="dem.png")
@@ -128,7 +128,7 @@ class LimitsTest(unittest.TestCase):
             self.check_file("terrain", "heights.r16", bytes(64), f"heights.r16.*{message}")
             self.write("envi.hdr", f"ENVI\nsamples = {side}\nlines = {side}\nbands = 1\ndata type = 2\n")
             self.check_file("terrain", "envi.img", bytes(64), f"envi.img.*{message}")
-        self.check_file("terrain", "dem.png", png(16386), "16386 x 16386 cells is too large; the limits are")
+        self.check_file("terrain", "dem.png", png(32770), "32770 x 32770 cells is too large; the limits are")
 
     def test_vector_fields(self) -> None:
         for side, message in ((513, "past the limit of"), (512, "cut short")):
@@ -197,8 +197,8 @@ class LimitsTest(unittest.TestCase):
             self.check_job({"sources": [PATTERN], "obstacles": [{"path": "a.gltf"}]}, f"a.gltf: .*{message}")
 
     def test_texture_size(self) -> None:
-        for size in (16385, [8, 10**9]):
-            self.check_job({"sources": [PATTERN], "canvas": {"size": size}}, "canvas.size.*16384")
+        for size, limit in ((16385, 16384), ([8, 10**9], 32768)):
+            self.check_job({"sources": [PATTERN], "canvas": {"size": size}}, f"canvas.size.*{limit}")
         self.check_job({"sources": [PATTERN], "finish": {"blur": "1000m"}}, "finish.blur.*256")
 
     def test_frames(self) -> None:
