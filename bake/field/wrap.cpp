@@ -58,14 +58,18 @@ void blend_across(Water& water, const Seam& seam) {
 }  // namespace
 
 Plane wrapped_coverage_of(const Shape& shape, const Canvas& canvas) {
-  Plane coverage = coverage_of(shape, canvas);
+  return wrapped_coverage_of(shape, canvas, canvas);
+}
+
+Plane wrapped_coverage_of(const Shape& shape, const Canvas& canvas, const Canvas& work) {
+  Plane coverage = coverage_of(shape, work);
   if (!canvas.wrap) return coverage;
   for (const int row : {-1, 0, 1}) {
     for (const int column : {-1, 0, 1}) {
       if (row == 0 && column == 0) continue;
-      Canvas neighbour = canvas;
-      const Bounds& own = canvas.bounds;
-      const Point by{column * own.width(), row * own.height()};
+      Canvas neighbour = work;
+      const Bounds& own = work.bounds;
+      const Point by{column * canvas.bounds.width(), row * canvas.bounds.height()};
       neighbour.bounds = {own.xmin + by.x, own.ymin + by.y, own.xmax + by.x, own.ymax + by.y};
       const Plane beyond = coverage_of(shape, neighbour);
       beyond.for_each_tile([&](int t) {

@@ -9,6 +9,8 @@ namespace flowbake {
 
 /// As coverage_of, but what crosses an edge comes in at the opposite one.
 Plane wrapped_coverage_of(const Shape& shape, const Canvas& canvas);
+/// The same, on other cells, which may reach into the neighbouring tiles.
+Plane wrapped_coverage_of(const Shape& shape, const Canvas& canvas, const Canvas& work);
 
 inline Edges edges_of(const Canvas& canvas) { return canvas.wrap ? Edges::kWrapped : Edges::kClosed; }
 

@@ -3,6 +3,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/field/regrid.hpp"
+#include "bake/field/wrap.hpp"
 #include "bake/job/spline_spec.hpp"
 #include "bake/sources/simulation.hpp"
 #include "bake/sources/source.hpp"
@@ -98,7 +99,7 @@ class Spline : public Source {
     widen_thin_rivers(built, scene, work);
     Network network = place_on(work, std::move(built));
     const Plane banks = coverage_of_banks(read_banks(settings_, rivers_, scene.canvas, scene.log), work);
-    const Plane obstacles = coverage_of(scene.obstacles, work);
+    const Plane obstacles = wrapped_coverage_of(scene.obstacles, scene.canvas, work);
     NetworkFlow flow = flow_through(network, {*settings_.rounded}, banks, obstacles, work.spacing());
     level_bodies(network, banks, work.spacing(), flow.water);
     check(flow.outcome, obstacles.has_tiles(), work, scene.log);

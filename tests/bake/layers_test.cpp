@@ -123,6 +123,15 @@ TEST_CASE("an obstacle that dams the water is named by its place") {
   CHECK((says(wrapped, "dams the water near (70") || says(wrapped, "dams the water near (69")));
 }
 
+TEST_CASE("a drawn river keeps its discharge past a rock on a wrapped edge") {
+  const Folder folder;
+  const std::string river =
+      R"({"type": "spline", "width": 12, "discharge": 9, "lines": [{"points": [[-30, 50], [130, 50]]}]})";
+  const Baked baked =
+      bake_field(folder, job_of(river, R"("obstacles": [{"circle": [99, 49, 2]}])", R"(, "wrap": true)"));
+  for (const double x : {10.25, 50.25, 90.25}) CHECK(near(baked.discharge({x, 0}, {x, 100}), 9, 0.02 * 9));
+}
+
 TEST_CASE("on a canvas that wraps, moving everything across the edges only rolls the texture") {
   const Folder folder;
   const auto bake_at = [&](double x, double y) {
