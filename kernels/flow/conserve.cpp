@@ -16,8 +16,9 @@ class Guide {
  public:
   Guide(const Water& water, const CellNodes& nodes, Spacing spacing) : faces_(spacing), cells_(nodes.size()) {
     nodes.for_each([&](const CellNode& node) {
-      const auto [i, x, y, around] = node;
-      cells_[i] = {Faces::depth_at(water, x, y), {water.east(x, y), water.north(x, y)}};
+      const int t = water.wet.tile_at(node.x, node.y);
+      const int i = Plane::offset_at(node.x, node.y);
+      cells_[node.number] = {Faces::depth_at(water, t, i), {water.east.view(t)[i], water.north.view(t)[i]}};
     });
   }
 

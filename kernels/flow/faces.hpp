@@ -14,9 +14,9 @@ class Faces {
         shape_{step_[1] / step_[0], step_[0] / step_[1]} {}
 
   /// A cell's water, spread over the whole of it.
-  static float depth_at(const Water& water, int x, int y) {
+  static float depth_at(const Water& water, int tile, int offset) {
     constexpr float kLeastDepth = 1e-6F;
-    return std::max(kLeastDepth, water.depth(x, y) * water.wet(x, y));
+    return std::max(kLeastDepth, water.depth.view(tile)[offset] * water.wet.view(tile)[offset]);
   }
 
   /// Metres between cells.

@@ -27,8 +27,10 @@ std::optional<Exit> exit_at(const Water& water, const Faces& faces, size_t axis,
   const std::array from = axis == 0 ? std::array{water.wet.width() - 1, place} : std::array{place, 0};
   const std::array to = axis == 0 ? std::array{0, place} : std::array{place, water.wet.height() - 1};
   if (from == to || !(water.wet(from[0], from[1]) > 0 && water.wet(to[0], to[1]) > 0)) return {};
-  const float weight =
-      faces.weight(axis, Faces::depth_at(water, from[0], from[1]), Faces::depth_at(water, to[0], to[1]));
+  const auto depth = [&](std::array<int, 2> cell) {
+    return Faces::depth_at(water, water.wet.tile_at(cell[0], cell[1]), Plane::offset_at(cell[0], cell[1]));
+  };
+  const float weight = faces.weight(axis, depth(from), depth(to));
   const Plane& speed = axis == 0 ? water.east : water.north;
   return Exit{place, from, to, weight, faces.discharge(axis, weight, speed(from[0], from[1]), speed(to[0], to[1]))};
 }
