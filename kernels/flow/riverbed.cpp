@@ -55,7 +55,7 @@ Riverbed coarsen(const Riverbed& fine) {
   std::set<std::pair<int, int>> drained;
   for (const Drain& drain : fine.drains) {
     if (drained.emplace(drain.x / 2, drain.y / 2).second)
-      coarse.drains.push_back({drain.x / 2, drain.y / 2, drain.level});
+      coarse.drains.push_back({drain.x / 2, drain.y / 2, drain.level, drain.is_weir});
   }
   coarse.bed =
       block_means(fine.bed, [&](int x, int y) { return coarse.inflow(x, y) != 0 || drained.contains({x, y}); });

@@ -15,6 +15,7 @@ struct Drain {
   int x = 0;
   int y = 0;
   std::optional<float> level;  // if absent, the water runs on as if the bed did
+  bool is_weir = false;        // its level holds water back, but gives none
 };
 
 struct Riverbed {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <numeric>
 
-#include "kernels/flow/lake_levels.hpp"
+#include "kernels/flow/levelling.hpp"
 #include "kernels/image/distance.hpp"
 #include "kernels/image/histogram.hpp"
 #include "kernels/rivers/hydraulic_geometry.hpp"
@@ -16,6 +16,9 @@ constexpr double kSteadyChange = 0.04;        // of the usual speed, from one sp
 constexpr double kSteadyShare = 0.98;         // of the cells
 constexpr double kTightestImbalance = 0.002;  // of the discharge, on the coarsest grid
 constexpr double kLoosestImbalance = 0.04;
+constexpr double kLeastDischarge = 1e-3;  // m³/s
+constexpr double kPatientSpells = 50;     // after which the allowed imbalance grows
+constexpr double kLargestRise = 0.3;      // between spells, of the depth of a channel with all the discharge
 constexpr double kCellsASpell = 20;
 constexpr int kLeastSteps = 96;
 constexpr int kMostSpells = 4000;
@@ -88,34 +91,33 @@ double change_between(const Water& before, const Water& after) {
 class Level {
  public:
   Level(const Riverbed& riverbed, Water start, Scales scales, double imbalance)
-      : run_(riverbed, start),
-        lakes_(start, run_, riverbed, scales.discharge, std::min(scales.width, ChannelSize(scales.discharge).width)),
+      : riverbed_(riverbed),
+        run_(riverbed, start),
         latest_(std::move(start)),
         scales_(scales),
         cell_(riverbed.spacing.coarsest()),
-        // A lake sloshes for hours, which hides any smaller imbalance.
-        allowed_imbalance_((lakes_.empty() ? imbalance : kLoosestImbalance) * std::max(scales.discharge, 1e-3)) {}
+        imbalance_(imbalance) {}
 
   // Ends with kAveraged if the water is in balance but keeps swaying.
   Settling run_until_calm(const std::function<void(double)>& progress) {
     std::deque<double> changes;
     std::deque<std::pair<double, double>> stores;  // m³ and seconds of recent spells
-    double volume = run_.volume();
     double cell_steps = 0;
     for (int spell = 0; spell < kMostSpells && cell_steps < kMostCellSteps; ++spell) {
+      if (spell > 0) level_toward_balance(run_, riverbed_, kLargestRise * ChannelSize(scales_.discharge).depth);
+      const double volume = run_.volume();
       run_.restart_mean();
       const ShallowWater::Span span = run_.run(spell_seconds(), kLeastSteps);
       cell_steps += span.cell_steps;
       const double stored = run_.volume() - volume;
       if (!std::isfinite(stored)) return Settling::kUnstable;
-      volume += stored + lakes_.adjust(run_, span.seconds);
       changes.push_front(take_mean());
       stores.emplace_front(stored, span.seconds);
       const auto is_balanced = [&](size_t spells) {
         Point sum;
         for (size_t k = 0; k < std::min(spells, stores.size()); ++k)
           sum = sum + Point{stores[k].first, stores[k].second};
-        return std::abs(sum.x) <= allowed_imbalance_ * sum.y;
+        return std::abs(sum.x) <= allowed_imbalance(spell) * sum.y;
       };
       if (changes[0] < kSteadyChange && is_balanced(1) && is_balanced(2)) return Settling::kSteady;
       constexpr size_t kPatience = 6;
@@ -141,6 +143,13 @@ class Level {
   [[nodiscard]] Plane storage() const { return run_.mean_storage(); }
 
  private:
+  // In m³/s. It grows, because a lake that goes on sloshing hides a small imbalance.
+  [[nodiscard]] double allowed_imbalance(int spell) const {
+    const double lateness = spell / kPatientSpells;
+    return std::min(kLoosestImbalance, imbalance_ * std::max(1.0, lateness * lateness)) *
+           std::max(scales_.discharge, kLeastDischarge);
+  }
+
   // What refining leaves to settle is about the size of the cells, so spells shorten with them.
   [[nodiscard]] double spell_seconds() const {
     return std::min(0.3 * scales_.width, kCellsASpell * cell_) / scales_.speed;
@@ -155,12 +164,12 @@ class Level {
     return change;
   }
 
+  const Riverbed& riverbed_;
   ShallowWater run_;
-  LakeLevels lakes_;
   Water latest_;
   Scales scales_;
-  double cell_;               // m
-  double allowed_imbalance_;  // m³/s
+  double cell_;       // m
+  double imbalance_;  // that is allowed at first, as a share of the discharge
 };
 
 }  // namespace

@@ -10,7 +10,6 @@ namespace {
 constexpr int kStepsBetweenChecks = 8;
 constexpr size_t kBlocksAPart = 160;  // fewer are not worth another thread
 constexpr double kLeastOutletSlope = 2e-4;
-constexpr std::array<std::pair<int, int>, 4> kSides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
 
 int count_blocks(int cells, int side) { return (cells + side - 1) / side; }
 
@@ -178,9 +177,19 @@ void ShallowWater::hold_outlets() {
   }
 }
 
+void ShallowWater::stop_backflow() {
+  for (const Outlet& outlet : std::span(outlets_).first(open_outlets_)) {
+    if (!outlet.drain.is_weir) continue;
+    for (const auto& [axis, entry, wall] : outlet.crossings) {
+      if ((arrays_.velocity[axis][entry] > 0) == (wall > entry)) continue;
+      arrays_.velocity[axis][entry] = arrays_.discharge[axis][entry] = 0;
+    }
+  }
+}
+
 void ShallowWater::in_parts(const std::function<void(int, std::span<const uint32_t>)>& body) const {
   const size_t parts = std::max<size_t>(1, blocks_.size() / kBlocksAPart);
-  parallel_for(static_cast<int>(parts), [&](int part) {
+  crew_.for_each(static_cast<int>(parts), [&](int part) {
     const size_t first = blocks_.size() * part / parts;
     body(part, std::span(blocks_).subspan(first, blocks_.size() * (part + 1) / parts - first));
   });
@@ -199,6 +208,7 @@ ShallowWater::Span ShallowWater::run(double seconds, int steps) {
       in_parts([&](int, auto blocks) { advance_momentum(arrays_, constants_, blocks); });
       std::swap(arrays_.velocity, arrays_.next_velocity);
       std::swap(arrays_.discharge, arrays_.next_discharge);
+      stop_backflow();
       in_parts([&](int, auto blocks) { advance_depth(arrays_, constants_, blocks); });
     }
     hold_outlets();
@@ -208,17 +218,27 @@ ShallowWater::Span ShallowWater::run(double seconds, int steps) {
     span.seconds += passed;
     span.cell_steps += static_cast<double>(blocks_.size()) * kBlockWidth * kBlockHeight * kStepsBetweenChecks;
   }
+  per_summed_second_ = static_cast<float>(1 / summed_seconds_);
   return span;
 }
 
 void ShallowWater::restart_mean() { summed_seconds_ = 0; }
 
+bool ShallowWater::has_reached(Window area) const {
+  for (int row = area.y / kBlockHeight; row < count_blocks(area.y + area.height, kBlockHeight); ++row) {
+    for (int column = area.x / kBlockWidth; column < count_blocks(area.x + area.width, kBlockWidth); ++column) {
+      if (is_open_(column, row)) return true;
+    }
+  }
+  return false;
+}
+
 Water ShallowWater::mean() const {
   Water water(riverbed_.bed.width(), riverbed_.bed.height());
   const auto least = static_cast<float>(2 * kDryDepth * summed_seconds_);
   parallel_for(water.wet.tile_count(), [&](int t) {
+    if (!has_reached(water.wet.window(t))) return;
     water.wet.for_each_cell(t, [&](int x, int y, int i) {
-      if (!is_open_(x / kBlockWidth, y / kBlockHeight)) return;
       const float* depth = arrays_.sums[0] + index(x, y);
       if (!(*depth > least)) return;
       // A thin cell beside a deep one is no faster than the water that the deep one sends through their face.
@@ -241,11 +261,9 @@ Water ShallowWater::mean() const {
 Plane ShallowWater::mean_storage() const {
   Plane stored = riverbed_.inflow.clone();
   parallel_for(stored.tile_count(), [&](int t) {
+    if (!has_reached(stored.window(t))) return;
     stored.for_each_cell(t, [&](int x, int y, int i) {
-      const size_t cell = index(x, y);
-      const double gain = (arrays_.sums[1][cell - 1] - arrays_.sums[1][cell]) * riverbed_.spacing.y +
-                          (arrays_.sums[2][cell - arrays_.stride] - arrays_.sums[2][cell]) * riverbed_.spacing.x;
-      if (gain != 0) stored.touch(t)[i] += static_cast<float>(gain / summed_seconds_);
+      stored.touch(t)[i] += static_cast<float>(gain_by({arrays_.sums[1], arrays_.sums[2]}, x, y) / summed_seconds_);
     });
   });
   return stored;

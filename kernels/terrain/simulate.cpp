@@ -110,7 +110,7 @@ void flood_from_outlets(const Riverbed& riverbed, Water& water) {
 
 // A drain's own depth is only a boundary condition, so it shows the water that reaches it. The sea shows none.
 void continue_into_drains(Water& water, const std::vector<Drain>& drains, const Grid<Exit>& exits) {
-  for (const auto& [x, y, level] : drains) {
+  for (const auto& [x, y, level, is_weir] : drains) {
     int from = -1;
     float most = 0;
     for (int k = 0; k < 4; ++k) {

@@ -1,7 +1,11 @@
 #include "kernels/flow/shallow_water.hpp"
 
+#include <numbers>
+
+#include "kernels/crew.hpp"
+#include "kernels/flow/cascade.hpp"
 #include "kernels/flow/conserve.hpp"
-#include "kernels/flow/lake_levels.hpp"
+#include "kernels/flow/levelling.hpp"
 #include "kernels/flow/wakes.hpp"
 #include "kernels/image/noise.hpp"
 #include "tests/support/catch.hpp"
@@ -90,7 +94,9 @@ TEST_CASE("shallow water in seven parts has the same bits on every machine") {
   const Riverbed riverbed = riverbed_of(320, 240, 0.03F, [](int x, int y) { return hash_to_unit(x, y, 1) / 4; });
   check_same_on_every_machine([&] {
     ShallowWater run(riverbed, water_of(320, 240, {1, 0.5}, 1));
-    run.run(0, 30);
+    run.run(0, 15);
+    level_toward_balance(run, riverbed, 0.1);
+    run.run(0, 15);
     const Water mean = run.mean();
     return bytes_of(mean.east) + bytes_of(mean.north) + bytes_of(mean.depth);
   });
@@ -127,20 +133,75 @@ TEST_CASE("coarser water keeps its volume and discharge, and finer water its sur
   CHECK((again.depth(0, 0) == 2 && again.depth(0, 1) == 3 && again.wet(1, 0) == 0 && again.east(0, 1) == 1));
 }
 
-TEST_CASE("a wide lake is helped the way that it is going, and a small one is left alone") {
-  Riverbed riverbed = riverbed_of(32, 32, 0.03F, level_bed);
-  riverbed.drains.push_back({31, 0, std::nullopt});
-  const Water lake = water_of(32, 32, {}, 2);
+TEST_CASE("each reservoir of a cascade passes on what it gets") {
+  constexpr uint32_t kSide = 6;
+  std::vector<Reservoir> cascade(size_t{kSide} * kSide);
+  for (uint32_t i = 0; i < cascade.size(); ++i) {
+    const auto random = [&](int which) { return hash_to_unit(static_cast<int>(i), which, 1); };
+    cascade[i].supply = random(0) - 0.3;
+    cascade[i].leak = i == 0 ? 1 : 1e-6;
+    if (i % kSide > 0) join(cascade, i, {i - 1, 1 + random(1), random(2)});
+    if (i >= kSide) join(cascade, i, {i - kSide, 1000 * random(3), 0});
+  }
+  const std::vector<double> levels = steady_levels(cascade);
+  for (size_t i = 0; i < cascade.size(); ++i) {
+    double kept = cascade[i].supply - cascade[i].leak * levels[i];
+    for (const auto& [to, out, in] : cascade[i].pipes) kept += in * levels[to] - out * levels[i];
+    CHECK(kept == Approx(0).margin(1e-9));
+  }
+}
+
+TEST_CASE("a lake that would take hours to fill finds its weir's head in a few spells") {
+  // A flat sill as wide as the lake, 2 m over its floor, and then a fall.
+  Riverbed riverbed = riverbed_of(200, 8, 0.01F, [](int x, int) { return x < 196 ? -2 : x < 199 ? 0 : -5; });
+  riverbed.spacing = {4, 4};
+  feed(riverbed, 0.2F);
+  for (Drain& drain : riverbed.drains) drain.level = -10;
+  Water lake = water_of(200, 8, {}, 1.5);
+  lake.wet = plane_of(200, 8, [](int x, int) { return x < 196; });
+  lake.clear_dry_cells();
+  ShallowWater left_to_fill(riverbed, lake);
+  left_to_fill.run(20000, 1000);
+  int spells = 0;
+  const Settled settled = settle(riverbed, std::move(lake), 4, [&](bool, double) { ++spells; });
+  CHECK(settled.outcome == Settling::kSteady);
+  CHECK(settled.water.depth(100, 4) == Approx(left_to_fill.depth(100, 4)).margin(0.003));
+  CHECK(spells < 60);  // 200 would not even bring it up to the sill
+}
+
+TEST_CASE("levelling stills a sloshing lake, whatever the length of its waves") {
+  Riverbed riverbed = riverbed_of(128, 33, 0, [](int, int y) { return y < 32 ? 0 : 9; });
+  riverbed.drains.push_back({0, 32, std::nullopt});  // up on the bank
+  const int half_waves = GENERATE(1, 2, 3, 5);
+  Water lake = water_of(128, 33, {}, 4);
+  lake.depth = plane_of(128, 33, [&](int x, int y) {
+    return y == 32 ? 0 : 4 + 0.05 * std::cos(half_waves * std::numbers::pi * (x + 0.5) / 128);
+  });
   ShallowWater run(riverbed, lake);
-  CHECK(LakeLevels(lake, run, riverbed, 1, 16).empty());
-  LakeLevels levels(lake, run, riverbed, 1, 2);
-  CHECK(levels.adjust(run, 10) == 0);
-  const float change = GENERATE(0.5F, -0.5F);
-  run.raise(9, 9, change);
-  const double before = run.volume();
-  const double added = levels.adjust(run, 10);
-  CHECK(added * change > 0);
-  CHECK(run.volume() - before == Approx(added).epsilon(1e-3));
+  for (int spell = 0; spell < 60; ++spell) {
+    run.restart_mean();
+    run.run(0, 96);
+    level_toward_balance(run, riverbed, 0.1);
+  }
+  CAPTURE(half_waves);
+  for (int x = 0; x < 128; x += 9) CHECK(run.depth(x, 16) == Approx(4).margin(0.005));
+}
+
+TEST_CASE("a weir lets water out and none in") {
+  Riverbed riverbed = riverbed_of(16, 4, 0.03F, level_bed);
+  const float level = GENERATE(0.9F, 2.0F);
+  for (int y = 0; y < 4; ++y) riverbed.drains.push_back({15, y, level, true});
+  ShallowWater run(riverbed, water_of(16, 4, {}, 1));
+  run.run(20, 1);
+  CHECK(run.depth(5, 2) <= std::min(level, 1.0F) + 0.02);
+  CHECK(run.depth(5, 2) > 0.75);
+}
+
+TEST_CASE("a crew does each item once, with its helpers or alone") {
+  Crew crew;
+  std::vector<int> counts(7);
+  for (int round = 0; round < 2000; ++round) crew.for_each(7, [&](int i) { ++counts[i]; });
+  CHECK(counts == std::vector(7, 2000));
 }
 
 TEST_CASE("inertia leaves a wake behind a rock, and keeps the discharge") {
