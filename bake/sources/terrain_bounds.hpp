@@ -8,7 +8,9 @@ namespace flowbake {
 
 /// Where water enters and leaves a terrain, and what stands in its way, on the cells of one grid.
 struct TerrainBounds {
-  TerrainBounds(const TerrainSpec& settings, const Ground& ground, const Scene& scene);
+  /// On a part of the terrain, a shape may miss. Such an inflow has no cells, and none walls off an edge.
+  enum class Covers : uint8_t { kWhole, kPart };
+  TerrainBounds(const TerrainSpec& settings, const Ground& ground, const Scene& scene, Covers covers = Covers::kWhole);
 
   Grid<Exit> exits;
   std::vector<uint32_t> blocked;

@@ -3,6 +3,7 @@
 #include "bake/base/error.hpp"
 #include "bake/field/regrid.hpp"
 #include "bake/read/raster/roughness.hpp"
+#include "bake/sources/simulated_part.hpp"
 #include "bake/sources/simulation.hpp"
 #include "bake/sources/spline_network.hpp"
 #include "bake/sources/terrain_bounds.hpp"
@@ -150,44 +151,61 @@ class RiverMaker {
   }
 
   // The run starts from the drainage, which needs all its beds.
-  [[nodiscard]] Water first_water(Network network, const Canvas& work) const {
+  [[nodiscard]] Water first_water(Network network, const Canvas& work, bool is_part) const {
     for (Lake& lake : network.lakes) lake.earthworks = 1;
     for (Link& link : network.links) {
       for (Station& station : link.course) station.earthworks = 1;
     }
     Grid<float> heights = land_.ground.heights.clone();
     carve_into(heights, network);
-    Water water = flow_on(work, network, heights);
+    const Water no_drift(work.width, work.height);
+    Water water = flow_on(work, network, heights, is_part ? &no_drift : nullptr);
     water.foam = water.foam.blank();
     return water;
   }
 
+  // A raster with no place of its own spans the whole terrain.
+  [[nodiscard]] Grid<float> roughness_on(const Canvas& work, bool is_part) const {
+    const Roughness& roughness = settings_.roughness;
+    if (!is_part || std::holds_alternative<double>(*roughness)) return read_roughness(roughness, work, scene_.log);
+    return regrid(read_roughness(roughness, land_.extent, scene_.log), land_.extent, work);
+  }
+
   Water simulate(const Drainage& drainage) {
-    const Canvas work = working_canvas(land_.extent, scene_.canvas);
+    const std::optional<SimulatedPart> part =
+        SimulatedPart::round(scene_.canvas, land_, bounds_, drainage.network, *settings_.fluid);
+    const Canvas work = part ? part->work() : working_canvas(land_.extent, scene_.canvas);
     const Frame frame = frame_of(work);
-    Water start = first_water(drainage.network, work);
+    const Network network = part ? part->nearby(drainage.network) : drainage.network;
+    Water start = first_water(network, work, part.has_value());
     const Relief relief{land_.ground.heights, cells_.spacing()};
     Water sea = *settings_.wet_sea ? take_sea(start, relief, bounds_.exits, frame) : Water{};
 
     Ground ground{work, regrid(land_.ground.heights, cells_, work), land_.ground.sea_level};
-    TerrainBounds bounds(settings_, ground, scene_);
+    using enum TerrainBounds::Covers;
+    TerrainBounds bounds(settings_, ground, scene_, part ? kPart : kWhole);
+    if (part) part->inherit(bounds_, relief, frame, bounds);
     carve_into(land_.ground.heights, drainage.network);
     ground.heights = regrid(land_.ground.heights, cells_, work);
     for (const uint32_t cell : bounds.blocked) {
       ground.heights[cell] = NAN;
       bounds.exits[cell] = Exit::kNone;
     }
-    Network placed = drainage.network;
+    Network placed = network;
     placed.move_points([&](Point at) { return at - frame.origin; });
     wall_off_springs(placed, {ground.heights, work.spacing()}, bounds.exits);
-    SimulationSettings simulation{read_roughness(settings_.roughness, work, scene_.log),
-                                  settings_.fluid->viscosity,
-                                  ground.shore(),
-                                  std::move(bounds.levels),
-                                  std::move(bounds.inflows),
-                                  drainage.springs,
-                                  settling_progress(scene_.log)};
-    for (Gain& spring : simulation.springs) spring.at = spring.at - frame.origin;
+    SimulationSettings simulation{
+        roughness_on(work, part.has_value()),
+        settings_.fluid->viscosity,
+        ground.shore(),
+        std::move(bounds.levels),
+        std::move(bounds.inflows),
+        {},
+        part ? cut_out(part->metres(), frame, drainage.network, relief, start, ground.heights, bounds.exits) : Cut{},
+        settling_progress(scene_.log)};
+    for (const auto& [at, radius, discharge] : drainage.springs) {
+      if (!part || part->metres().contains(at)) simulation.springs.push_back({at - frame.origin, radius, discharge});
+    }
     Settled settled = simulate_rivers(std::move(ground.heights), work.spacing(), bounds.exits, std::move(start),
                                       std::move(simulation));
     conclude_simulation(settled.outcome, settled.water, work.spacing(), *settings_.fluid, settings_, scene_.log);

@@ -46,16 +46,18 @@ void set_levels(Water& water, const Grid<float>& bed) {
   });
 }
 
+void pour_into(uint32_t cell, double discharge, Plane& inflow) {
+  inflow.touch(static_cast<int>(cell % inflow.width()), static_cast<int>(cell / inflow.width())) +=
+      static_cast<float>(discharge);
+}
+
 // Evenly over the shape, less any part of it that lies up a bank.
 void pour_evenly(const Inflow& source, const Grid<float>& heights, Plane& inflow) {
   const double highest = heights[lowest_cell(source, heights)] + 1.5 * ChannelSize(source.discharge).depth;
   std::vector<uint32_t> cells;
   std::ranges::copy_if(source.cells, std::back_inserter(cells),
                        [&](uint32_t cell) { return heights[cell] <= highest; });
-  for (const uint32_t cell : cells) {
-    inflow.touch(static_cast<int>(cell % heights.width()), static_cast<int>(cell / heights.width())) +=
-        static_cast<float>(source.discharge / static_cast<double>(cells.size()));
-  }
+  for (const uint32_t cell : cells) pour_into(cell, source.discharge / static_cast<double>(cells.size()), inflow);
 }
 
 // The open sea becomes a wall behind its coast, as nothing need be computed there.
@@ -73,37 +75,47 @@ std::vector<Drain> drains_of(const Grid<Exit>& exits, const SimulationSettings& 
       if (!is_coast) continue;
     } else if (const auto level = levels.find(i); level != levels.end()) {
       drain.level = level->second;
+    } else if (const auto weir = settings.cut.weirs.find(i); weir != settings.cut.weirs.end()) {
+      drain.level = weir->second;
+      drain.is_weir = true;
     }
     drains.push_back(drain);
   }
   return drains;
 }
 
-// Fills what lies under the level of an outlet and is joined to it.
-void flood_from_outlets(const Riverbed& riverbed, Water& water) {
+// Fills what lies under the level of a drain and is joined to it, by ground or water no lower than `floor`.
+void flood_from(const Drain& drain, float floor, const Grid<float>& bed, std::vector<bool>& seen, Water& water) {
+  std::vector<std::pair<int, int>> front;
+  const auto reach = [&](int x, int y) {
+    if (!bed.contains(x, y) || seen[bed.index(x, y)] || !(bed(x, y) < *drain.level)) return;
+    if (bed(x, y) < floor && (water.wet(x, y) == 0 || water.level(x, y) < floor)) return;
+    seen[bed.index(x, y)] = true;
+    front.emplace_back(x, y);
+  };
+  for (reach(drain.x, drain.y); !front.empty();) {
+    const auto [x, y] = front.back();
+    front.pop_back();
+    const float before = water.depth(x, y) * water.wet(x, y);
+    const float depth = std::max(before, *drain.level - bed(x, y));
+    water.east.touch(x, y) *= before / depth;
+    water.north.touch(x, y) *= before / depth;
+    water.depth.touch(x, y) = depth;
+    water.wet.touch(x, y) = 1;
+    for (int k = 0; k < 4; ++k) reach(x + kNeighbourX[k], y + kNeighbourY[k]);
+  }
+}
+
+void flood_from_drains(const Riverbed& riverbed, Water& water) {
+  constexpr float kRounding = 0.01F;  // m
   std::vector<bool> seen(riverbed.bed.size());
   for (const Drain& drain : riverbed.drains) {
     if (!drain.level) continue;
-    std::vector<size_t> front;
-    const auto reach = [&](size_t i) {
-      if (seen[i] || !(riverbed.bed[i] < *drain.level)) return;
-      seen[i] = true;
-      front.push_back(i);
-    };
-    for (reach(riverbed.bed.index(drain.x, drain.y)); !front.empty();) {
-      const size_t i = front.back();
-      front.pop_back();
-      const auto x = static_cast<int>(i % riverbed.bed.width());
-      const auto y = static_cast<int>(i / riverbed.bed.width());
-      const float before = water.depth(x, y) * water.wet(x, y);
-      const float depth = std::max(before, *drain.level - riverbed.bed[i]);
-      water.east.touch(x, y) *= before / depth;
-      water.north.touch(x, y) *= before / depth;
-      water.depth.touch(x, y) = depth;
-      water.wet.touch(x, y) = 1;
-      for_each_neighbour(riverbed.bed, i, [&](int k, size_t j) {
-        if (k < 4) reach(j);
-      });
+    if (!drain.is_weir) {
+      flood_from(drain, -HUGE_VALF, riverbed.bed, seen, water);
+    } else if (water.wet(drain.x, drain.y) > 0) {
+      // A lake that is raised must not fill the valleys beyond its sills.
+      flood_from(drain, water.level(drain.x, drain.y) - kRounding, riverbed.bed, seen, water);
     }
   }
 }
@@ -168,9 +180,10 @@ Settled simulate_rivers(Grid<float> heights, Spacing spacing, const Grid<Exit>& 
   for (const Gain& spring : settings.springs)
     pour(spring, start, {heights.width(), heights.height(), spacing}, riverbed.inflow);
   for (const Inflow& source : settings.inflows) pour_evenly(source, heights, riverbed.inflow);
+  for (const auto& [cell, discharge] : settings.cut.inflow) pour_into(cell, discharge, riverbed.inflow);
   riverbed.drains = drains_of(exits, settings, heights);
   riverbed.bed = std::move(heights);
-  flood_from_outlets(riverbed, start);
+  flood_from_drains(riverbed, start);
 
   Settled settled = settle(riverbed, std::move(start), std::numeric_limits<double>::infinity(), settings.progress);
   if (settled.outcome == Settling::kUnstable) return settled;

@@ -3,7 +3,7 @@
 
 #include "kernels/flow/settle.hpp"
 #include "kernels/rivers/gains.hpp"
-#include "kernels/terrain/exits.hpp"
+#include "kernels/terrain/cut.hpp"
 
 namespace flowbake {
 
@@ -14,6 +14,7 @@ struct SimulationSettings {
   std::vector<std::pair<uint32_t, float>> levels;  // outlet cells that are held at a height
   std::vector<Inflow> inflows;
   std::vector<Gain> springs;
+  Cut cut;
   SettlingProgress progress;
 };
 
