@@ -1,10 +1,12 @@
-"""Shallow water: a winding channel at four sizes beside ANUGA, and a real river beside GRASS."""
+"""Shallow water: a channel at four sizes beside ANUGA, a window, lakes, a crowded machine, and a river beside GRASS."""
 import dataclasses
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
-from measure import HERE, WORK, Bench, Run, compare, made, run_once, show
+from measure import HERE, WORK, Bench, Run, baking, compare, made, run_once, show, terrain
 from peers import peer
 
 
@@ -12,13 +14,42 @@ def without_averaging(run: Run) -> Run:
     return dataclasses.replace(run, seconds=run.seconds - run.stages.get("average", 0))
 
 
-def anuga_at_256() -> Run | None:
+def anuga(size: int) -> Run | None:
     python = peer("anuga", "python")
     if not python:
         return None
-    run = run_once(python, HERE / "anuga_channel.py", 128)
-    show("ANUGA, 128²", run)
-    return dataclasses.replace(run, seconds=8 * run.seconds)  # four times the cells, and steps half as long
+    run = run_once(python, HERE / "anuga_channel.py", size)
+    show(f"ANUGA, {size}²", run)
+    return run
+
+
+def channel(size: int) -> Path:
+    folder = WORK / f"channel_{size}"
+    return made(folder / "channel.flow.json", "make_channel.py", size, folder)
+
+
+def window(bench: Bench) -> None:
+    job = made(WORK / "valley/window.flow.json", "make_valley.py", WORK / "valley")
+    runs = bench.in_turn({
+        "a window of 256 m of a 2048² valley, at 1024²": baking(job),
+        "the same from a cropped file": baking(job.with_name("cropped.flow.json")),
+    })
+    compare("window / cropped", *runs)
+
+
+def crowded(bench: Bench) -> None:
+    cores = len(os.sched_getaffinity(0))
+    flags = ("--set", "output.field=false")
+    alone = bench.bake("channel, 512², one thread", channel(512), *flags, "--threads", 1)
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2 * cores)]
+    try:
+        among = bench.bake(f"all threads, beside {len(others)} busy processes", channel(512), *flags)
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
+    share = cores / (len(others) + 1)
+    compare("against one thread on its share of a core", among, dataclasses.replace(alone, seconds=alone.seconds / share))
 
 
 def sinsinawa(bench: Bench) -> None:
@@ -37,10 +68,12 @@ def sinsinawa(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     runs: dict[int, Run] = {}
     for size in (128, 256, 512, 1024):
-        folder = WORK / f"channel_{size}"
-        job = made(folder / "channel.flow.json", "make_channel.py", size, folder)
-        runs[size] = without_averaging(bench.bake(f"channel, {size}²", job, "--set", "output.field=false"))
+        runs[size] = without_averaging(bench.bake(f"channel, {size}²", channel(size), "--set", "output.field=false"))
         if size // 2 in runs:
             compare(f"{size}² / {size // 2}², less averaging", runs[size], runs[size // 2])
-    compare("ANUGA (8 x its time at 128²) / flowbake at 256²", anuga_at_256(), runs[256])
+    for size in (128, 256):
+        compare(f"ANUGA / flowbake at {size}²", anuga(size), runs[size])
+    window(bench)
+    bench.bake("a 513² terrain with lakes", terrain(513), "--method", "simulate")
+    crowded(bench)
     sinsinawa(bench)
