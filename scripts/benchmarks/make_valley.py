@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""make_valley.py DIR: a rocky river across 2048 m, with a job for a close-up of it and one for a file cropped to that."""
+"""make_valley.py DIR: a rocky river 2048 m long, with a job for a close-up and one for a file cropped to that."""
 import json
 import sys
 from pathlib import Path
