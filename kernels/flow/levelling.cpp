@@ -57,7 +57,9 @@ class Leveller {
         drains_(riverbed.bed.width(), riverbed.bed.height()),
         pools_before_(labels_.tile_count()) {
     for (const Drain& drain : riverbed.drains) {
-      drains_.touch(drain.x, drain.y) = drain.is_weir ? Kind::kWeir : drain.level ? Kind::kHeldDrain : Kind::kFreeDrain;
+      drains_.touch(drain.x, drain.y) = !drain.level    ? Kind::kFreeDrain
+                                        : drain.is_weir ? Kind::kWeir
+                                                        : Kind::kHeldDrain;
     }
     std::vector<std::vector<Pool>> pools(labels_.tile_count());
     parallel_for(labels_.tile_count(), [&](int t) { pools[t] = find_pools(t); });

@@ -15,7 +15,7 @@ struct Drain {
   int x = 0;
   int y = 0;
   std::optional<float> level;  // if absent, the water runs on as if the bed did
-  bool is_weir = false;        // its level holds water back, but gives none
+  bool is_weir = false;        // it lets no water in, and if it has no level, takes the one that coarser grids find
 };
 
 struct Riverbed {

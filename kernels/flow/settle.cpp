@@ -88,6 +88,14 @@ double change_between(const Water& before, const Water& after) {
   return changes.percentile(kSteadyShare);
 }
 
+// A free outlet finds a slightly different level on each grid, and the whole river would have to follow it.
+void hold_weirs(const Water& water, Riverbed& riverbed) {
+  for (Drain& drain : riverbed.drains) {
+    if (!drain.is_weir || drain.level || water.wet(drain.x, drain.y) == 0) continue;
+    drain.level = riverbed.bed(drain.x, drain.y) + water.depth(drain.x, drain.y);
+  }
+}
+
 class Level {
  public:
   Level(const Riverbed& riverbed, Water start, Scales scales, double imbalance)
@@ -174,10 +182,10 @@ class Level {
 
 }  // namespace
 
-Settled settle(const Riverbed& riverbed, Water start, double narrowest, const SettlingProgress& progress) {
+Settled settle(Riverbed& riverbed, Water start, double narrowest, const SettlingProgress& progress) {
   const Scales scales = scales_of(riverbed, start);
   std::deque<Riverbed> coarser;
-  const auto coarsest = [&]() -> const Riverbed& { return coarser.empty() ? riverbed : coarser.back(); };
+  const auto coarsest = [&]() -> Riverbed& { return coarser.empty() ? riverbed : coarser.back(); };
   while (2 * coarsest().spacing.coarsest() * kLeastCellsAcross <= std::min(scales.width, 2 * narrowest)) {
     coarser.push_back(coarsen(coarsest()));
     start = coarsen(start);
@@ -197,6 +205,7 @@ Settled settle(const Riverbed& riverbed, Water start, double narrowest, const Se
     const Grid<float> coarse_bed = std::move(coarser.back().bed);
     coarser.pop_back();
     settled.water = refine(settled.water, coarse_bed, coarsest().bed);
+    hold_weirs(settled.water, coarsest());
   }
 }
 

@@ -20,7 +20,7 @@ struct Settled {
 /// Told whether the run is now averaging, and how far it is, from 0 to 1.
 using SettlingProgress = std::function<void(bool averaging, double done)>;
 
-/// No grid is used on which a river `narrowest` metres wide would be lost.
-Settled settle(const Riverbed& riverbed, Water start, double narrowest, const SettlingProgress& progress);
+/// No grid is used on which a river `narrowest` metres wide would be lost. The riverbed's weirs may be given levels.
+Settled settle(Riverbed& riverbed, Water start, double narrowest, const SettlingProgress& progress);
 
 }  // namespace flowbake

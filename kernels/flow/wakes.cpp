@@ -61,8 +61,8 @@ Settling add_wakes(Water& water, const Plane& inflow, Spacing spacing, double vi
                    const SettlingProgress& progress) {
   Water start;
   for (size_t k = 0; k < start.planes().size(); ++k) *start.planes()[k] = water.planes()[k]->clone();
-  const Settled settled =
-      settle(riverbed_under(water, inflow, spacing, viscosity), std::move(start), narrowest, progress);
+  Riverbed riverbed = riverbed_under(water, inflow, spacing, viscosity);
+  const Settled settled = settle(riverbed, std::move(start), narrowest, progress);
   if (settled.outcome == Settling::kUnstable) return settled.outcome;
   settled.water.wet.for_each_tile([&](int t) {
     for (int i = 0; i < kTileCells; ++i) {

@@ -158,7 +158,7 @@ Cut cut_out(const Part& part, const Frame& frame, const Network& network, const 
     if (post.stretch == kNoStretch) continue;
     const Stretch& stretch = stretches[post.stretch];
     if (stretch.is_exit) {
-      if (stretch.held) cut.weirs[cell] = *stretch.held;
+      cut.weirs[cell] = stretch.held;
       continue;
     }
     exits[cell] = Exit::kNone;

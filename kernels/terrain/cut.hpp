@@ -20,8 +20,8 @@ struct Part {
 };
 
 struct Cut {
-  std::map<uint32_t, double> inflow;  // m³/s into cells of the border, or out of them
-  std::map<uint32_t, float> weirs;    // the levels of the exits where a lake or a narrows holds the water back
+  std::map<uint32_t, double> inflow;               // m³/s into cells of the border, or out of them
+  std::map<uint32_t, std::optional<float>> weirs;  // where rivers and lakes go on, and any level that they are held at
 };
 
 /// Opens the cut where rivers leave and where it is dry, and closes it across the other valleys. `ground` is the
