@@ -1,0 +1,36 @@
+"""A 32768² world, as a VRT of the 4096² terrain, baked to tiles. Its scratch file takes up to 13 GiB of disk."""
+import json
+from pathlib import Path
+
+from measure import WORK, Bench, Run, terrain
+
+SIDE = 4096
+FALL = 0.04 * 2 * SIDE  # of make_terrain.py from north to south; the rest of its ground repeats
+
+
+def world(count: int) -> Path:
+    sources = "".join(
+        f'<ComplexSource><SourceFilename>{terrain(SIDE)}</SourceFilename><ScaleOffset>{FALL * (count - 1 - y)}</ScaleOffset>'
+        f'<SrcRect xOff="0" yOff="0" xSize="{SIDE}" ySize="{SIDE}"/>'
+        f'<DstRect xOff="{x * SIDE}" yOff="{y * SIDE}" xSize="{SIDE}" ySize="{SIDE}"/></ComplexSource>'
+        for y in range(count) for x in range(count))
+    (WORK / f"world_{count}.vrt").write_text(
+        f'<VRTDataset rasterXSize="{count * SIDE}" rasterYSize="{count * SIDE}"><GeoTransform>0, 2, 0, 0, 0, -2</GeoTransform>'
+        f'<VRTRasterBand dataType="Float32" band="1">{sources}</VRTRasterBand></VRTDataset>')
+    job = WORK / f"world_{count}.flow.json"
+    job.write_text(json.dumps({"sources": [{"type": "terrain", "path": f"world_{count}.vrt"}],
+                               "output": {"tiles": {"count": [count, count]}}}))
+    return job
+
+
+def compare_cells(label: str, large: Run, count: int, small: Run) -> None:
+    print(f"  {label + ', time a cell / that at 4096²':<58}{large.seconds / count**2 / small.seconds:8.2f} x", flush=True)
+
+
+def run(bench: Bench) -> None:
+    once = Bench(1)
+    previews = ("--set", "output.preview=true")
+    small = bench.bake("drainage, 4096², previews", terrain(SIDE), *previews)
+    compare_cells("32768²", once.bake("drainage, 32768² in 8 x 8 tiles, previews", world(8), *previews), 8, small)
+    small = bench.bake("slope, 4096²", terrain(SIDE), "--method", "slope")
+    compare_cells("16384²", once.bake("slope, 16384² in 4 x 4 tiles", world(4), "--method", "slope"), 4, small)
