@@ -38,18 +38,20 @@ def window(bench: Bench) -> None:
 
 
 def crowded(bench: Bench) -> None:
-    cores = len(os.sched_getaffinity(0))
-    flags = ("--set", "output.field=false")
-    alone = bench.bake("channel, 512², one thread", channel(512), *flags, "--threads", 1)
-    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2 * cores)]
+    """A single thread never waits for another, so it gets just its share of the processor."""
+    command = baking(channel(512), "--set", "output.field=false")
+    count = 2 * len(os.sched_getaffinity(0))
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
     try:
-        among = bench.bake(f"all threads, beside {len(others)} busy processes", channel(512), *flags)
+        runs = bench.in_turn({
+            f"channel, 512², beside {count} busy processes": command,
+            "the same on one thread": [*command, "--threads", 1],
+        })
     finally:
         for other in others:
             other.kill()
             other.wait()
-    share = cores / (len(others) + 1)
-    compare("against one thread on its share of a core", among, dataclasses.replace(alone, seconds=alone.seconds / share))
+    compare("crowded, all threads / one", *runs)
 
 
 def sinsinawa(bench: Bench) -> None:
