@@ -13,7 +13,7 @@ template <typename T>
 class NodeValues {
  public:
   NodeValues() = default;
-  explicit NodeValues(size_t size) : values_(new T[size]) {
+  explicit NodeValues(size_t size) : values_(new T[room_for(size)]) {
     parallel_blocks(0, size, [&](size_t begin, size_t end) { std::fill(data() + begin, data() + end, T{}); });
   }
   T* data() { return values_.get(); }
@@ -22,6 +22,13 @@ class NodeValues {
   const T& operator[](size_t i) const { return values_[i]; }
 
  private:
+  // Under 32 MiB, glibc keeps what is freed, and a solve's arrays would leave holes. Untouched room costs no memory.
+  static size_t room_for(size_t size) {
+    constexpr size_t kLarge = (8 << 20) / sizeof(T);
+    constexpr size_t kAlwaysReturned = (33 << 20) / sizeof(T);
+    return size < kLarge ? size : std::max(size, kAlwaysReturned);
+  }
+
   std::unique_ptr<T[]> values_;
 };
 
