@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <cstdlib>
 #include <deque>
 #include <map>
@@ -117,6 +118,7 @@ class Scratch {
 std::atomic<Scratch*> scratch = nullptr;
 std::atomic<uint64_t> budget = 0;  // 0 while nothing is paged
 std::atomic<uint64_t> heap = 0;    // as last measured, and what has been taken since
+std::atomic<bool> has_paged = false;
 thread_local bool is_within = false;
 
 template <typename Step>
@@ -127,19 +129,25 @@ auto within_scratch(const Step& step) {
   return step();
 }
 
+void keep_within(const std::stop_token& stop, uint64_t most_memory) {
+  using namespace std::chrono_literals;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any pause;
+  while (!pause.wait_for(lock, stop, has_paged ? 1ms : 20ms, [&] { return stop.stop_requested(); })) {
+    const uint64_t own = heap = own_private_memory();
+    const uint64_t room = std::max(most_memory / 4, most_memory - std::min(most_memory, own));
+    if (has_paged && own_mapped_memory() > room) scratch.load()->let_go();
+  }
+}
+
 }  // namespace
 
 Paging::Paging(uint64_t most_memory) {
   if (scratch == nullptr) scratch = new Scratch;
   heap = own_private_memory();
-  keeper_ = std::jthread([most_memory](const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-      const uint64_t own = heap = own_private_memory();
-      if (own_mapped_memory() > std::max(most_memory / 4, most_memory - std::min(most_memory, own)))
-        scratch.load()->let_go();
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
-  });
+  has_paged = false;
+  keeper_ = std::jthread(keep_within, most_memory);
   budget = most_memory;
 }
 
@@ -159,6 +167,7 @@ void* take_paged(size_t bytes) {
     heap += bytes;
     return nullptr;
   }
+  has_paged = true;
   return within_scratch([&] { return scratch.load()->take(bytes); });
 }
 

@@ -12,6 +12,7 @@
 #include "bake/read/raster/raster.hpp"
 #include "bake/read/spatial_reference.hpp"
 #include "kernels/parallel.hpp"
+#include "kernels/thread_limit.hpp"
 
 namespace flowbake {
 namespace {
@@ -135,15 +136,18 @@ void read_rows(GDALDatasetH dataset, int begin, int end, Raster& raster) {
   }
 }
 
-/// Only a TIFF is cheap to open again and to enter in the middle. Looking up its coordinate system takes as long as
-/// reading millions of cells, so that runs beside the reading.
+/// Only a TIFF is cheap to open again and to enter in the middle. A VRT may be of anything, so each thread enters it
+/// once. Looking up the coordinate system takes as long as reading millions of cells, so that runs beside the reading.
 void read_cells_and_place(GDALDatasetH dataset, const std::filesystem::path& path, Raster& raster) {
-  if (driver_of(dataset) != "GTiff") {
+  const int strip = std::min(raster.height(), strip_rows(GDALGetRasterBand(dataset, 1)));
+  const int strips_a_thread = (raster.height() - 1) / strip / thread_count() + 1;
+  const bool is_large_vrt = driver_of(dataset) == "VRT" && strips_a_thread > kStripsPerTask;
+  if (driver_of(dataset) != "GTiff" && !is_large_vrt) {
     read_georeferencing(dataset, raster);
     read_rows(dataset, 0, raster.height(), raster);
     return;
   }
-  const int rows = std::min(raster.height(), strip_rows(GDALGetRasterBand(dataset, 1))) * kStripsPerTask;
+  const int rows = strip * (is_large_vrt ? strips_a_thread : kStripsPerTask);
   parallel_for(1 + (raster.height() + rows - 1) / rows, [&](int task) {
     const GdalScope scope;
     if (task == 0) {
