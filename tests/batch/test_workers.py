@@ -54,10 +54,14 @@ class Workers(Studio):
 
     def worker_on(self, run: int, folder: str) -> int:
         """The one that holds the claim on a job's output folder."""
-        def found() -> list[int]:
-            return [each for each in children_of(run) if any(f"/jobs/{folder}/" in file for file in open_files(each))]
-        wait_until(found)
-        return found()[0]
+        found = []
+
+        def look() -> list[int]:
+            found.extend(each for each in children_of(run) if any(f"/jobs/{folder}/" in file for file in open_files(each)))
+            return found
+
+        wait_until(look)
+        return found[0]
 
     def test_a_stormy_night_fails_only_the_jobs_that_were_struck(self) -> None:
         for seed in range(48):
