@@ -34,6 +34,7 @@ namespace {
 
 constexpr const char* kProgramName = "flowbake";
 constexpr int kLineToParent = STDIN_FILENO;
+constexpr int kKeptHeapBytes = 48 << 20;  // between jobs, as memory that the system hands out anew is slow at first
 
 /// In bytes.
 struct Pages {
@@ -86,7 +87,7 @@ Usage own_usage() {
 
 void forget_peak_memory() {
 #ifdef __GLIBC__
-  malloc_trim(0);
+  if (own_private_memory() > kKeptHeapBytes) malloc_trim(0);
 #endif
   std::ofstream("/proc/self/clear_refs") << "5";
 }
@@ -195,6 +196,11 @@ void ChildProcess::wait_for_any(std::span<const ChildProcess* const> children, d
 
 void become_child() {
   std::signal(SIGINT, SIG_IGN);
+#ifdef __GLIBC__
+  constexpr int kLargestInHeap = 4 << 20;
+  mallopt(M_TRIM_THRESHOLD, kKeptHeapBytes);
+  mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
+#endif
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // also ends a child that is suspended, and so cannot read the end of its line
   prctl(PR_SET_NAME, kProgramName);

@@ -16,7 +16,7 @@ struct Usage {
 };
 
 Usage own_usage();
-/// Also hands freed memory back to the system.
+/// Also hands freed memory back to the system, if there is much.
 void forget_peak_memory();
 /// The bytes that this process holds, less the libraries that its children share with it.
 uint64_t own_private_memory();

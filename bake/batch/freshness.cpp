@@ -247,7 +247,13 @@ std::optional<Sketch> Freshness::exchange_sketch(Sketch sketch, Cache& cache) co
 
 void Freshness::remember_check(Cache& cache) {
   constexpr uint64_t kWorthARecord = 4 << 20;
-  if (bytes_read_ > kWorthARecord && std::ranges::all_of(outputs(), flush_to_disk)) {
+  // The system writes a file out within about half a minute. Until then, flushing costs more than reading it again.
+  const auto is_on_disk = [](const fs::path& file) {
+    std::error_code error;
+    return fs::file_time_type::clock::now() - fs::last_write_time(file, error) > std::chrono::minutes(5) && !error &&
+           flush_to_disk(file);
+  };
+  if (bytes_read_ > kWorthARecord && std::ranges::all_of(outputs(), is_on_disk)) {
     cache.write(Cache::Shelf::kRecords, place_key(), format_of(record_));
   }
 }

@@ -37,7 +37,9 @@ class PowerCut(Studio):
             os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
             self.assertEqual([job for job, status in self.bake().items() if status == "baked"], [name[:5]], name)
             self.assertEqual(contents(self.out), whole)
-            self.bake()  # which may come to trust the times
+            for each in self.out.iterdir():
+                os.utime(each, (1e9, 1e9))
+            self.assertEqual(set(self.bake().values()), {"cached"})  # which comes to trust the times of the large ones
 
 
 class Leftovers(Studio):
