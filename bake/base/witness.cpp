@@ -21,7 +21,7 @@ Witnesses& witnesses() {
 
 }  // namespace
 
-const fs::path& consult(const fs::path& file) {
+fs::path consult(const fs::path& file) {
   const std::shared_lock lock(witnesses().mutex);
   for (Witness* witness : witnesses().living) witness->hear(file);
   return file;

@@ -15,7 +15,7 @@ namespace flowbake {
 
 /// A reader says this before it opens or looks for a file that the job does not name; or, with a slash at the end,
 /// before it lists a folder. Any thread may. Returns the path.
-const std::filesystem::path& consult(const std::filesystem::path& file);
+std::filesystem::path consult(const std::filesystem::path& file);
 
 /// Keeps the files that are consulted while it listens, each as it was when first seen.
 class Witness {
@@ -37,7 +37,7 @@ class Witness {
   [[nodiscard]] Sightings seen() const;
 
  private:
-  friend const std::filesystem::path& consult(const std::filesystem::path& file);
+  friend std::filesystem::path consult(const std::filesystem::path& file);
   void hear(const std::filesystem::path& file);
 
   std::set<std::string> foreseen_;

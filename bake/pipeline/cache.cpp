@@ -134,7 +134,8 @@ void Cache::add(const Tally& tally) {
     const std::scoped_lock lock(mutex_);
     trouble_ = tally.trouble;
   }
-  if ((written_ += tally.written) > most_bytes_ / kTrimsPerFill) trim();
+  written_ += tally.written;
+  if (written_ > most_bytes_ / kTrimsPerFill) trim();
 }
 
 void Cache::trim() {

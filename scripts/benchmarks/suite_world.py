@@ -2,7 +2,7 @@
 import json
 from pathlib import Path
 
-from measure import WORK, Bench, Run, terrain
+from measure import WORK, Bench, Run, compare, terrain
 
 SIDE = 4096
 FALL = 0.04 * 2 * SIDE  # of make_terrain.py from north to south; the rest of its ground repeats
@@ -10,12 +10,14 @@ FALL = 0.04 * 2 * SIDE  # of make_terrain.py from north to south; the rest of it
 
 def world(count: int) -> Path:
     sources = "".join(
-        f'<ComplexSource><SourceFilename>{terrain(SIDE)}</SourceFilename><ScaleOffset>{FALL * (count - 1 - y)}</ScaleOffset>'
+        f'<ComplexSource><SourceFilename>{terrain(SIDE)}</SourceFilename>'
+        f'<ScaleOffset>{FALL * (count - 1 - y)}</ScaleOffset>'
         f'<SrcRect xOff="0" yOff="0" xSize="{SIDE}" ySize="{SIDE}"/>'
         f'<DstRect xOff="{x * SIDE}" yOff="{y * SIDE}" xSize="{SIDE}" ySize="{SIDE}"/></ComplexSource>'
         for y in range(count) for x in range(count))
     (WORK / f"world_{count}.vrt").write_text(
-        f'<VRTDataset rasterXSize="{count * SIDE}" rasterYSize="{count * SIDE}"><GeoTransform>0, 2, 0, 0, 0, -2</GeoTransform>'
+        f'<VRTDataset rasterXSize="{count * SIDE}" rasterYSize="{count * SIDE}">'
+        '<GeoTransform>0, 2, 0, 0, 0, -2</GeoTransform>'
         f'<VRTRasterBand dataType="Float32" band="1">{sources}</VRTRasterBand></VRTDataset>')
     job = WORK / f"world_{count}.flow.json"
     job.write_text(json.dumps({"sources": [{"type": "terrain", "path": f"world_{count}.vrt"}],
@@ -24,7 +26,7 @@ def world(count: int) -> Path:
 
 
 def compare_cells(label: str, large: Run, count: int, small: Run) -> None:
-    print(f"  {label + ', time a cell / that at 4096²':<58}{large.seconds / count**2 / small.seconds:8.2f} x", flush=True)
+    compare(f"{label}, time a cell / that at 4096²", Run(large.seconds / count**2, 0, ""), small)
 
 
 def run(bench: Bench) -> None:

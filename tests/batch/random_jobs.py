@@ -19,10 +19,12 @@ PATTERN_KEYS = {"uniform": ["velocity"], "vortex": ["center", "radius", "speed"]
 
 def write_inputs(folder: Path) -> None:
     chance = random.Random(0)
-    heights = [[12 - x / 4 + abs(y - 16 - 4 * math.sin(x / 5)) / 2 + chance.random() for x in range(SIDE)] for y in range(SIDE)]
+    heights = [[12 - x / 4 + abs(y - 16 - 4 * math.sin(x / 5)) / 2 + chance.random() for x in range(SIDE)]
+               for y in range(SIDE)]
     rows = "".join(" ".join(f"{height:.3f}" for height in row) + "\n" for row in heights)
     (folder / "hills.asc").write_text(f"ncols {SIDE}\nnrows {SIDE}\nxllcorner 0\nyllcorner 0\ncellsize 1\n{rows}")
-    (folder / "hills.r16").write_bytes(struct.pack(f"<{SIDE * SIDE}H", *(int(3 * height) for row in heights for height in row)))
+    stored = [int(3 * height) for row in heights for height in row]
+    (folder / "hills.r16").write_bytes(struct.pack(f"<{len(stored)}H", *stored))
     (folder / "river.csv").write_text("id,x,y\na,0,10\na,15,18\na,32,14\nb,6,30\nb,15,18\n")
     for frame in range(1, 5):
         vectors = "".join(f"{chance.uniform(50, 150):.1f},{chance.uniform(-50, 50):.1f},0," for _ in range(16))
@@ -35,7 +37,8 @@ def write_inputs(folder: Path) -> None:
 
 def agreeing(keys: Json, owner: str) -> Json:
     """Mends the commonest breaches of the rules between keys, which the schema does not hold."""
-    idle = [key for own in PATTERN_KEYS.values() for key in own if key not in PATTERN_KEYS.get(keys.get("kind", ""), own)]
+    idle = [key for own in PATTERN_KEYS.values() for key in own
+            if key not in PATTERN_KEYS.get(keys.get("kind", ""), own)]
     idle += ["axes", "origin"] * ("path" not in keys) + ["scale"] * ("path" not in keys and owner != "pattern")
     idle += ["radius", "steer"] * (owner == "edit" and "line" not in keys)
     kept = {key: value for key, value in keys.items() if key not in idle}

@@ -7,13 +7,14 @@ import json
 import os
 import re
 import urllib.parse
+from typing import Any
 
 from PIL import Image
 
-from studio import FLOWBAKE, Studio, contents, curl, slope
+from studio import FLOWBAKE, Json, Studio, contents, curl, slope
 
 
-def rivers(*rows: float, speed: float = 1) -> dict:
+def rivers(*rows: float, speed: float = 1) -> Json:
     lines = [{"points": [[-10, y], [110, y]], "width": 10, "speed": speed} for y in rows]
     return {"sources": [{"type": "spline", "lines": lines}], "canvas": {"size": 400, "bounds": [0, 0, 100, 100]}}
 
@@ -29,11 +30,11 @@ class PowerCut(Studio):
         self.job("sound")
         self.bake()
         whole = contents(self.out)
-        damages = [lambda data: b"", lambda data: data[:len(data) // 2], lambda data: bytes(len(data))]
         for number, name in enumerate(name for name in sorted(whole) if not name.startswith("sound")):
             file = self.out / name
             times = file.stat()
-            file.write_bytes(damages[number % 3](whole[name]))
+            data = whole[name]
+            file.write_bytes([b"", data[:len(data) // 2], bytes(len(data))][number % 3])
             os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
             self.assertEqual([job for job, status in self.bake().items() if status == "baked"], [name[:5]], name)
             self.assertEqual(contents(self.out), whole)
@@ -92,7 +93,7 @@ class Leftovers(Studio):
 
 
 class Changes(Studio):
-    def change_to(self, **keys) -> dict:
+    def change_to(self, **keys: Any) -> Any:
         self.job("a", **keys)
         self.bake("--sheet", "sheet.html")
         return self.report()["a"]["change"]

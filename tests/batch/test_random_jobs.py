@@ -34,7 +34,7 @@ class RandomJobs(Studio):
         for seed in range(SEED * JOBS, (SEED + 1) * JOBS):
             self.write(f"jobs/j{seed}.flow.json", json.dumps(Drawer(json.loads(self.printed), seed).job()))
         write_inputs(self.root / "jobs")
-        self.slow = set()
+        self.slow: set[str] = set()
         sound = self.baked()
         self.assertGreater(len(sound), JOBS / 2)
         fresh = contents(self.out)

@@ -25,7 +25,8 @@ def state_and_parent(process: int) -> list[str]:
 
 
 def children_of(process: int) -> list[int]:
-    return [int(name) for name in os.listdir("/proc") if name.isdigit() and state_and_parent(int(name))[1] == str(process)]
+    numbers = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    return [number for number in numbers if state_and_parent(number)[1] == str(process)]
 
 
 def is_alive(process: int) -> bool:
@@ -54,10 +55,10 @@ class Workers(Studio):
 
     def worker_on(self, run: int, folder: str) -> int:
         """The one that holds the claim on a job's output folder."""
-        found = []
+        found: list[int] = []
 
         def look() -> list[int]:
-            found.extend(each for each in children_of(run) if any(f"/jobs/{folder}/" in file for file in open_files(each)))
+            found.extend(each for each in children_of(run) if f"/jobs/{folder}/" in "".join(open_files(each)))
             return found
 
         wait_until(look)
@@ -76,7 +77,8 @@ class Workers(Studio):
                          "--sheet", "sheet.html", "--depfile", "deps.d")
         chance = random.Random(1)
         causes = {signal.SIGKILL: "was killed (signal 9", signal.SIGSEGV: "crashed (signal 11"}
-        struck, workers = {}, set()
+        struck: dict[str, signal.Signals] = {}
+        workers = set()
         while run.poll() is None:
             for worker in children_of(run.pid):
                 workers.add(worker)
@@ -189,6 +191,7 @@ class Workers(Studio):
         for is_closed in (True, False):
             with subprocess.Popen([FLOWBAKE, "bake", "jobs", "--force", "--explain", "--report", "report.json"],
                                   cwd=self.root, env=self.environment, stderr=subprocess.PIPE) as run:
+                assert run.stderr
                 run.stderr.readline()
                 if is_closed:
                     run.stderr.close()

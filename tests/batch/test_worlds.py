@@ -1,5 +1,8 @@
 """Tiled worlds: single tiles, a change to one heightmap tile, and worlds larger than the memory."""
 
+import os
+from typing import Any
+
 import numpy as np
 
 from studio import FLOWBAKE, Studio, contents, curl
@@ -8,7 +11,7 @@ SIDE = 256
 TILES = {"count": [4, 2], "overlap": 2}
 
 
-def valleys(side: int = SIDE) -> np.ndarray:
+def valleys(side: int = SIDE) -> Any:
     """Two winding valleys that run south, with a ridge between them. Twice as wide as high."""
     y, x = np.mgrid[0:side, 0:2 * side] / side
     across = np.abs(x % 1 - 0.5 - 0.1 * np.sin(9 * y + 3 * (x > 1)))
@@ -17,7 +20,7 @@ def valleys(side: int = SIDE) -> np.ndarray:
 
 
 class Worlds(Studio):
-    def write_world(self, heights: np.ndarray, **output) -> None:
+    def write_world(self, heights: Any, **output: Any) -> None:
         for x, column in enumerate(np.hsplit(heights, 4)):
             for y, tile in enumerate(np.vsplit(column, 2)):
                 tile.astype("<u2").tofile(self.root / f"land_x{x}_y{y}.r16")
@@ -63,7 +66,7 @@ class Worlds(Studio):
         def written_by_a_bake(*flags: str) -> set[str]:
             before = {file.name: file.stat().st_ino for file in self.out.iterdir()}
             self.assertEqual(self.bake(*flags), {"a": "baked"})
-            return {name[-9:-4] for name in before if name.endswith(".png") and (self.out / name).stat().st_ino != before[name]}
+            return {file.stem[-5:] for file in self.out.glob("*.png") if file.stat().st_ino != before[file.name]}
 
         heights = valleys()
         self.write_world(heights)
@@ -85,7 +88,7 @@ class Worlds(Studio):
         self.environment["TMPDIR"] = str(self.root / "jobs")
         self.bake("--no-cache", "--max-memory", "250")
         self.assertEqual(contents(self.out), held)
-        self.assertEqual(sorted(file.name for file in (self.root / "jobs").iterdir()), ["a.flow.json", "b.flow.json", "out"])
+        self.assertEqual(sorted(os.listdir(self.root / "jobs")), ["a.flow.json", "b.flow.json", "out"])
 
     def test_only_tiles_may_add_up_to_more_than_a_texture(self) -> None:
         self.job("a", sources=curl(), canvas={"size": [32768, 2]}, output={"tiles": {"count": [2, 1]}})

@@ -19,7 +19,7 @@ test("the contact sheet shows what changed, and leads to the preview and the fil
   await page.goto(pathToFileURL(path.join(night, "pages/sheet.html")).href);
   assert.match(await page.innerText(".run"), /^Run of \d{4}-\d\d-\d\d .* UTC on .*night-/);
   assert.equal(await page.innerText(".moved"), "100% of its water moved");
-  const widths = await page.$$eval("figure img", (images) => images.map((image) => image.naturalWidth));
+  const widths = await page.evaluate(() => [...document.images].slice(1).map((image) => image.naturalWidth));
   assert.deepEqual(widths, [32, 32]);
   assert.deepEqual(errors, []);
 
