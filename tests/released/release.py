@@ -26,7 +26,7 @@ def flowbake(*words: str, folder: Path = HERE) -> subprocess.CompletedProcess[st
 
 
 def bake(names: list[str], folder: Path) -> dict[str, Any]:
-    """Each job's report, less its times, and what its files hold."""
+    """Each job's report, less its times and memory, and what its files hold."""
     make_inputs(folder)
     jobs = [f"{name}.flow.json" for name in names]
     done = flowbake("bake", *jobs, "--no-cache", "--report", "report.json", folder=folder)
@@ -36,7 +36,8 @@ def bake(names: list[str], folder: Path) -> dict[str, Any]:
     held = contents([folder / output for report in reports for output in report["outputs"]])
     results = {}
     for report in reports:
-        assert all(seconds >= 0 for seconds in [report.pop("seconds"), *report.pop("stages").values()])
+        measures = [report.pop(key) for key in ("seconds", "cpu_seconds", "peak_memory_mb")]
+        assert all(measure >= 0 for measure in [*measures, *report.pop("stages").values()])
         report["outputs"].sort()
         files = {Path(output).name: held[folder / output] for output in report["outputs"]}
         results[report["name"]] = {"report": report, "files": files}
