@@ -246,7 +246,7 @@ std::optional<Sketch> Freshness::exchange_sketch(Sketch sketch, Cache& cache) co
 }
 
 void Freshness::remember_check(Cache& cache) {
-  constexpr uint64_t kWorthARecord = 4 << 20;
+  constexpr uint64_t kWorthARecord = 256 << 10;
   // The system writes a file out within about half a minute. Until then, flushing costs more than reading it again.
   const auto is_on_disk = [](const fs::path& file) {
     std::error_code error;
