@@ -14,6 +14,7 @@
 #include <mutex>
 #include <utility>
 
+#include "bake/base/at_end.hpp"
 #include "bake/base/platform_process.hpp"
 #include "kernels/tiles.hpp"
 
@@ -124,8 +125,7 @@ thread_local bool is_within = false;
 template <typename Step>
 auto within_scratch(const Step& step) {
   is_within = true;
-  const auto leave = [](bool* flag) { *flag = false; };
-  const std::unique_ptr<bool, decltype(leave)> leaving(&is_within, leave);
+  const AtEnd leaving([] { is_within = false; });
   return step();
 }
 
@@ -143,7 +143,9 @@ void keep_within(const std::stop_token& stop, uint64_t most_memory) {
 
 }  // namespace
 
-Paging::Paging(uint64_t most_memory) {
+Paging::Paging(uint64_t cap) {
+  constexpr uint64_t kUsualBytes = uint64_t{2560} << 20;
+  const uint64_t most_memory = cap > 0 ? cap / 8 * 5 : kUsualBytes;  // the rest is for what cannot be paged
   if (scratch == nullptr) scratch = new Scratch;
   heap = own_private_memory();
   has_paged = false;
@@ -182,7 +184,7 @@ bool give_back_paged(void* memory) {
 #else
 namespace flowbake {
 
-Paging::Paging(uint64_t /*most_memory*/) {}
+Paging::Paging(uint64_t /*cap*/) {}
 Paging::~Paging() = default;
 
 }  // namespace flowbake

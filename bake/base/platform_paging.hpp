@@ -7,11 +7,11 @@
 
 namespace flowbake {
 
-/// While it lives, arrays that would take the process past about `most_memory` bytes go to a nameless file in TMPDIR,
-/// or else /var/tmp. Where that has no room, they take memory as usual. One at a time.
+/// While it lives, arrays that would take the process near `cap` bytes, or if that is 0 past a usual size, go to a
+/// nameless file in TMPDIR, or else /var/tmp. Where that has no room, they take memory as usual. One at a time.
 class Paging {
  public:
-  explicit Paging(uint64_t most_memory);
+  explicit Paging(uint64_t cap);
   Paging(const Paging&) = delete;
   Paging& operator=(const Paging&) = delete;
   ~Paging();

@@ -9,6 +9,7 @@
 #include <set>
 #include <string>
 
+#include "bake/base/at_end.hpp"
 #include "bake/base/fingerprint.hpp"
 
 namespace flowbake {
@@ -30,7 +31,7 @@ class Witness {
   template <typename Read>
   decltype(auto) during(const Read& read) {
     ++listeners_;
-    const std::unique_ptr<Witness, void (*)(Witness*)> ending(this, [](Witness* self) { --self->listeners_; });
+    const AtEnd ending([this] { --listeners_; });
     return read();
   }
 

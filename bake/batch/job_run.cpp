@@ -41,9 +41,8 @@ struct JobRun {
       listener.stale(reason);
     }
 
-    constexpr uint64_t kWorldBytes = uint64_t{2560} << 20;
     std::optional<Paging> paging;
-    if (job.output.tiles) paging.emplace(rules.most_memory > 0 ? rules.most_memory / 8 * 5 : kWorldBytes);
+    if (job.output.tiles) paging.emplace(rules.most_memory);
     witness = freshness.witness(inputs.whole);
     StageStore store = freshness.stage_store(inputs, *witness, cache);
     store.force = rules.force;

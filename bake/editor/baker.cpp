@@ -8,6 +8,7 @@
 #include "bake/sources/terrain_rivers.hpp"
 #include "bake/write/level/rivers_geojson.hpp"
 #include "bake/write/preview/previews.hpp"
+#include "bake/base/at_end.hpp"
 
 namespace flowbake {
 namespace {
@@ -69,11 +70,10 @@ Json Baker::show(const BatchJob& loaded, bool whole, std::string_view held, Log&
   const Freshness freshness(*loaded.job, loaded.inputs, cache_, fingerprints);
   known_ = freshness.inputs();
   const std::unique_ptr<Witness> witness = freshness.witness(loaded.inputs.whole);
-  const auto keep_sightings = [this](const Witness* ended) {
+  const AtEnd keep_sightings([&] {
     const std::scoped_lock lock(latest_);
-    for (const auto& [file, print] : ended->seen()) seen_[file] = known_[file] = print;
-  };
-  const std::unique_ptr<const Witness, decltype(keep_sightings)> also_on_failure(witness.get(), keep_sightings);
+    for (const auto& [file, print] : witness->seen()) seen_[file] = known_[file] = print;
+  });
   StageStore store = freshness.stage_store(loaded.inputs, *witness, cache_);
   store.keep_all = true;
   Json shown;

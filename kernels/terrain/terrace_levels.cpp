@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "kernels/image/extremes.hpp"
+#include "kernels/image/pieces.hpp"
 #include "kernels/image/transpose.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/faint_terraces.hpp"
@@ -243,7 +244,9 @@ bool lie_between_smooth_banks(const Terraces& terraces, const Grid<float>& heigh
 Terraces terraces_with(Tread tread, const Grid<float>& heights, float sea_level) {
   Survey survey;
   survey_rows(heights, sea_level, tread, survey);
-  survey_rows(transposed(heights), sea_level, tread, survey);
+  for (const Window& piece : pieces_of(heights, piece_side(heights))) {
+    survey_rows(transposed(heights, piece), sea_level, tread, survey);
+  }
   std::vector<Riser> steps = single_steps(std::move(survey.risers));
   if (steps.empty()) return {};
   const float step = steps[steps.size() / 2].rise();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/image/distance.hpp"
+#include "kernels/image/pieces.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/terrain/level_area.hpp"
 #include "kernels/terrain/treads.hpp"
@@ -138,10 +139,7 @@ void relax(const Grid<float>& from, const Grid<float>& stored, const Grid<float>
   });
 }
 
-}  // namespace
-
-void smooth_terraces(Grid<float>& heights, const Terraces& terraces, float sea_level) {
-  if (terraces.levels.empty()) return;
+void smooth_piece(Grid<float>& heights, const Terraces& terraces, float sea_level) {
   Treads treads = find_treads(heights, terraces, sea_level);
   Grid<float> to_lower = distance_to_edge(treads, -1);
   spare_level_areas(terraces, treads, to_lower);
@@ -166,6 +164,13 @@ void smooth_terraces(Grid<float>& heights, const Terraces& terraces, float sea_l
     relax(scratch, heights, treads.slack, sloped);
   }
   heights = std::move(sloped);
+}
+
+}  // namespace
+
+void smooth_terraces(Grid<float>& heights, const Terraces& terraces, float sea_level) {
+  if (terraces.levels.empty()) return;
+  filter_in_pieces(heights, piece_side(heights), [&](Grid<float>& piece) { smooth_piece(piece, terraces, sea_level); });
 }
 
 }  // namespace flowbake

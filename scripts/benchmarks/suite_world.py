@@ -1,6 +1,9 @@
-"""A 32768² world, as a VRT of the 4096² terrain, baked to tiles. Its scratch file takes up to 13 GiB of disk."""
+"""32768² worlds of the 4096² terrain, as a VRT and as 16-bit tiles, baked to tiles. They take 15 GiB of disk."""
 import json
 from pathlib import Path
+
+import numpy as np
+from osgeo import gdal
 
 from measure import WORK, Bench, Run, compare, terrain
 
@@ -25,6 +28,20 @@ def world(count: int) -> Path:
     return job
 
 
+def stepped_world(count: int) -> Path:
+    """Heights in steps of 5 cm, so that terraces are smoothed."""
+    step = 0.05
+    heights = gdal.Open(str(terrain(SIDE))).ReadAsArray()
+    for y in range(count):
+        row = np.round((heights + FALL * (count - 1 - y)) / step).astype("<u2")
+        for x in range(count):
+            row.tofile(WORK / f"steps_{count}_x{x}_y{y}.r16")
+    source = {"type": "terrain", "path": f"steps_{count}_x{{x}}_y{{y}}.r16", "cell_size": 2, "height_scale": step}
+    job = WORK / f"steps_{count}.flow.json"
+    job.write_text(json.dumps({"sources": [source], "output": {"tiles": {"count": [count, count]}}}))
+    return job
+
+
 def compare_cells(label: str, large: Run, count: int, small: Run) -> None:
     compare(f"{label}, time a cell / that at 4096²", Run(large.seconds / count**2, 0, ""), small)
 
@@ -34,5 +51,7 @@ def run(bench: Bench) -> None:
     previews = ("--set", "output.preview=true")
     small = bench.bake("drainage, 4096², previews", terrain(SIDE), *previews)
     compare_cells("32768²", once.bake("drainage, 32768² in 8 x 8 tiles, previews", world(8), *previews), 8, small)
+    small = bench.bake("drainage, 4096² of 16 bits, previews", stepped_world(1), *previews)
+    compare_cells("32768²", once.bake("drainage, 32768² of 16 bits, previews", stepped_world(8), *previews), 8, small)
     small = bench.bake("slope, 4096²", terrain(SIDE), "--method", "slope")
     compare_cells("16384²", once.bake("slope, 16384² in 4 x 4 tiles", world(4), "--method", "slope"), 4, small)

@@ -5,6 +5,7 @@
 
 #include "kernels/geometry.hpp"
 #include "kernels/image/noise.hpp"
+#include "kernels/image/pieces.hpp"
 #include "kernels/image/transpose.hpp"
 #include "kernels/parallel.hpp"
 #include "tests/support/catch.hpp"
@@ -56,6 +57,22 @@ double slope_error(const Grid<float>& grid, Point truth, int from, int to) {
 double stairs(double x, double /*y*/) { return std::floor(x / 8); }
 
 }  // namespace
+
+TEST_CASE("a filter in pieces changes each cell once, and leaves no step where pieces differ") {
+  const int side = GENERATE(128, 159);
+  Grid<float> grid = sampled([](double x, double y) { return x == 7 && y == 80 ? NAN : x + y; });
+  filter_in_pieces(grid, side, [](Grid<float>& piece) {
+    for (float& value : piece.cells()) value *= 2;
+  });
+  CHECK(std::ranges::count_if(grid.cells(), [](float value) { return std::isnan(value); }) == 1);
+  CHECK(slope_error(grid, {2, 2}, 10, kSide - 1) < 1e-4);
+
+  grid = sampled([](double, double) { return 0; });
+  float next = 0;
+  filter_in_pieces(grid, side, [&](Grid<float>& piece) { std::ranges::fill(piece.cells(), next++); });
+  CHECK(grid(kSide - 1, kSide - 1) == 3);
+  for (int x = 1; x < kSide; ++x) CHECK(grid(x, 0) - grid(x - 1, 0) <= 0.25F);
+}
 
 TEST_CASE("rounded slopes come back in any direction and at any scale, also after resampling") {
   const Point uphill = GENERATE(Point{1, 0}, Point{0, -1}, Point{-0.8, 0.6});

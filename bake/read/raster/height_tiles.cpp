@@ -21,8 +21,11 @@ struct TileGrid {
   int rows = 0;
   std::vector<Raster> tiles;
 
+  [[nodiscard]] size_t index(int column, int row, bool south_first) const {
+    return static_cast<size_t>(south_first ? rows - 1 - row : row) * columns + column;
+  }
   [[nodiscard]] const Raster& at(int column, int row, bool south_first = false) const {
-    return tiles[static_cast<size_t>(south_first ? rows - 1 - row : row) * columns + column];
+    return tiles[index(column, row, south_first)];
   }
 };
 
@@ -210,11 +213,12 @@ void check_place(const Raster& tile, const Raster& first, int left, int top) {
       tile.name, first.name);
 }
 
-void paste(const Grid<float>& tile, int left, int top, Grid<float>& whole) {
+void paste(Grid<float> tile, int left, int top, Grid<float>& whole) {
   parallel_for(tile.height(), [&](int y) { std::copy_n(tile.row(y), tile.width(), &whole(left, top + y)); });
 }
 
-Raster join(const TileGrid& grid, bool south_first, int shared, const std::string& name) {
+/// Takes the tiles' values, so that the world is not held twice.
+Raster join(TileGrid& grid, bool south_first, int shared, const std::string& name) {
   const Raster& first = grid.at(0, 0, south_first);
   const int across = first.width() - shared;
   const int down = first.height() - shared;
@@ -226,18 +230,18 @@ Raster join(const TileGrid& grid, bool south_first, int shared, const std::strin
     whole.bands.push_back({{width, height}, {}, band.scale, band.offset, band.unit, band.nodata, band.name});
   }
   for (int i = 0; i < grid.rows * grid.columns; ++i) {
-    const Raster& tile = grid.at(i % grid.columns, i / grid.columns, south_first);
+    Raster& tile = grid.tiles[grid.index(i % grid.columns, i / grid.columns, south_first)];
     const int left = i % grid.columns * across;
     const int top = i / grid.columns * down;
     check_place(tile, first, left, top);
     for (size_t b = 0; b < whole.bands.size(); ++b) {
       ValueRange& range = whole.bands[b].range;
       range = {std::min(range.low, tile.bands[b].range.low), std::max(range.high, tile.bands[b].range.high)};
-      paste(tile.bands[b].values, left, top, whole.bands[b].values);
+      paste(std::move(tile.bands[b].values), left, top, whole.bands[b].values);
     }
     if (tile.opacity.empty()) continue;
     if (whole.opacity.empty()) whole.opacity = {width, height, 1};
-    paste(tile.opacity, left, top, whole.opacity);
+    paste(std::move(tile.opacity), left, top, whole.opacity);
   }
   if (whole.transform && !whole.space.crs.empty()) {
     whole.space = space_at(whole.space.crs, whole.transform->to_map(width / 2.0, height / 2.0));
@@ -253,7 +257,7 @@ JoinedTiles read_height_tiles(const RasterRequest& request, const HeightTilesSpe
                    "the path names one file. Put {x} and {y} in it, or remove `tiles`.", log);
     return {read_raster(request, log), {}};
   }
-  const TileGrid grid = read_tiles(request, log);
+  TileGrid grid = read_tiles(request, log);
   const bool south_first = counts_from_south(grid, request, settings.south_first, log);
   const std::vector<Seam> seams = seams_of(grid, south_first);
   const bool shared = settings.shared_borders ? *settings.shared_borders : borders_are_shared(grid, seams, south_first);
