@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(flowbake VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FLOWBAKE_TESTS "Build the tests" OFF)
+option(FLOWBAKE_DOWNLOAD "Build and pack a download, as scripts/release.sh does" OFF)
 option(FLOWBAKE_FUZZ "Build the fuzzer, as scripts/fuzz.sh does" OFF)
 option(FLOWBAKE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
@@ -17,7 +18,7 @@ endif()
 
 # Fused multiply-adds round differently, and output must not depend on the CPU.
 if(MSVC)
-  add_compile_options(/W4 /fp:precise /utf-8)
+  add_compile_options(/W4 /fp:precise /utf-8 /bigobj)
 else()
   add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 endif()
@@ -36,11 +37,20 @@ set_source_files_properties(kernels/flow/shallow_water_scheme.cpp PROPERTIES
 
 file(GLOB_RECURSE bake_sources CONFIGURE_DEPENDS bake/*.cpp)
 list(FILTER bake_sources EXCLUDE REGEX "/(cli/main|cli/allocator|volume/vdb)\\.cpp$")
+if(WIN32)
+  list(FILTER bake_sources EXCLUDE REGEX "_posix\\.cpp$")
+else()
+  list(FILTER bake_sources EXCLUDE REGEX "_windows\\.cpp$")
+endif()
 embed_files(embedded_source configs/*.json bake/*.glsl bake/*.js bake/*.in)
 add_library(flowbake_bake STATIC ${bake_sources} ${embedded_source})
 target_compile_definitions(flowbake_bake PUBLIC FLOWBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flowbake_bake PUBLIC flowbake_kernels ${bake_libraries})
 include(cmake/openvdb.cmake)
+
+if(WIN32)
+  include(cmake/windows.cmake)
+endif()
 
 add_executable(flowbake bake/cli/main.cpp bake/cli/allocator.cpp)
 target_link_libraries(flowbake PRIVATE flowbake_bake)
@@ -48,7 +58,11 @@ target_link_libraries(flowbake PRIVATE flowbake_bake)
 add_executable(time_filters EXCLUDE_FROM_ALL scripts/benchmarks/time_filters.cpp)
 target_link_libraries(time_filters PRIVATE flowbake_kernels)
 
-include(cmake/install.cmake)
+if(FLOWBAKE_DOWNLOAD)
+  include(cmake/download.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(FLOWBAKE_FUZZ)
   include(cmake/fuzz.cmake)

@@ -62,8 +62,12 @@ endfunction()
 
 add_optional_library(SVGPP HEADER svgpp/svgpp.hpp LIBRARY pugixml WITHOUT "read SVG"
   SOURCES bake/read/vector/svg_grammar.cpp bake/read/vector/svg_vectors.cpp DEFINITIONS FLOWBAKE_SVG)
-# The shared library, whose header gives its functions C linkage only if told so.
+set(astc_sources bake/read/texture/gpu_texels.cpp bake/write/textures/astc.cpp)
 add_optional_library(ASTCENC HEADER astcenc.h LIBRARY astcenc WITHOUT "read or write ASTC"
-  SOURCES bake/read/texture/gpu_texels.cpp bake/write/textures/astc.cpp DEFINITIONS FLOWBAKE_ASTC ASTCENC_DYNAMIC_LIBRARY)
+  SOURCES ${astc_sources} DEFINITIONS FLOWBAKE_ASTC)
+# The header gives the functions of the shared library C linkage only if told so.
+if(ASTCENC_LIBRARY MATCHES "\\.(so|dylib)$")
+  set_property(SOURCE ${astc_sources} APPEND PROPERTY COMPILE_DEFINITIONS ASTCENC_DYNAMIC_LIBRARY)
+endif()
 add_optional_library(TINYGLTF HEADER tiny_gltf.h LIBRARY tinygltf WITHOUT "read glTF or write GLB"
   SOURCES bake/read/vector/gltf_vectors.cpp bake/write/glb.cpp DEFINITIONS FLOWBAKE_GLTF)

@@ -1,5 +1,5 @@
 # bake/read/volume/vdb_module.cpp says why the reader of OpenVDB is a module.
-if(NOT LINUX)
+if(NOT LINUX OR FLOWBAKE_DOWNLOAD)
   target_sources(flowbake_bake PRIVATE bake/read/volume/vdb.cpp)
   target_link_libraries(flowbake_bake PUBLIC OpenVDB::openvdb)
   return()

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace flowbake {
 
@@ -30,24 +32,40 @@ class FileLock {
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
 
-  [[nodiscard]] bool held() const { return descriptor_ >= 0; }
+  [[nodiscard]] bool held() const { return descriptor_ != -1; }
   /// Whether another had it first.
   [[nodiscard]] bool contested() const { return contested_; }
 
  private:
   std::filesystem::path file_;
-  int descriptor_ = -1;
+  intptr_t descriptor_ = -1;
   bool contested_ = false;
 };
 
 /// Returns once a power cut can no longer take the file's bytes; false if that cannot be had.
 bool flush_to_disk(const std::filesystem::path& file);
 
+/// Gives a program that holds the file a little time to let go. Returns why it cannot be replaced, if that is known.
+std::error_code wait_until_replaceable(const std::filesystem::path& file);
+
+/// A reader finds the old file or the new, and one that has the old open keeps it.
+std::error_code replace_file(const std::filesystem::path& with, const std::filesystem::path& file);
+
+/// The same for all names that the system takes for one file.
+std::string folded_name(const std::string& name);
+
+/// The first name in a path that no file may have on this system, such as CON on Windows; or else empty.
+std::string reserved_part(const std::filesystem::path& path);
+
 /// The running program's file; empty where the system does not say.
 std::filesystem::path program_file();
+/// Where that really lies, whatever link started it.
+std::filesystem::path program_folder();
 
 /// The user's folder for what programs keep between runs; empty if there is no home.
 std::filesystem::path state_folder();
+/// Our own folder for what can be made again; empty if there is no home.
+std::filesystem::path cache_folder();
 
 /// Asks the desktop to show a page, and does not wait. False if there is nothing to ask.
 bool open_in_browser(const std::string& address);
@@ -62,8 +80,20 @@ bool errors_go_to_terminal();
 /// written; or all, if the reader has gone.
 size_t write_errors(std::string_view text, int patience_seconds);
 
-/// Sends what C libraries print to stdout and stderr nowhere, on systems that allow it.
-void silence_c_streams();
+/// Comes first in main().
+void start_program();
+
+/// Sends what C libraries print to stdout and stderr nowhere, on systems that allow it. Returns the real output.
+std::streambuf* silence_c_streams();
+
+/// Whether a file that is dropped on the program comes as its only argument.
+bool takes_dropped_files();
+
+/// Waits for a key if the program has a window of its own, which would close before an error can be read.
+void keep_window_open();
+
+/// The signal besides SIGINT that asks the program to stop.
+int termination_signal();
 
 /// Makes a write past `ulimit -f`, or to a pipe that nobody reads, fail where it would end the process.
 void survive_failed_writes();

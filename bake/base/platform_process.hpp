@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,7 +21,7 @@ Usage own_usage();
 void forget_peak_memory();
 /// The bytes that this process holds, less the libraries that its children share with it.
 uint64_t own_private_memory();
-/// The rest of what it holds: pages of files.
+/// The rest of what it holds: pages of files. Only for Linux.
 uint64_t own_mapped_memory();
 /// The bytes of the machine, or of the container if that has fewer.
 uint64_t machine_memory();
@@ -33,7 +34,7 @@ int fit_threads_in_address_space();
 /// A function of a shared library that is held in memory. Throws Error. Only for Linux.
 void* load_function(std::string_view library, const char* name);
 
-/// Another process of this program, and a line to it. It cannot outlive the thread that started it.
+/// Another process of this program, and a line to it. It does not outlive its parent.
 class ChildProcess {
  public:
   struct Ending {
@@ -47,7 +48,7 @@ class ChildProcess {
   explicit ChildProcess(std::vector<std::string> arguments);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess() { end(); }
+  ~ChildProcess();
 
   /// Sends what the line takes of `outgoing`, and adds what has come to `incoming`. Never waits. False once the child
   /// has gone.
@@ -63,8 +64,8 @@ class ChildProcess {
   static void wait_for_any(std::span<const ChildProcess* const> children, double seconds);
 
  private:
-  int id_ = 0;
-  int line_ = -1;
+  struct System;
+  std::unique_ptr<System> system_;
   Ending ending_;
 };
 

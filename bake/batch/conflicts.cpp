@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bake/base/error.hpp"
+#include "bake/base/platform.hpp"
 #include "bake/pipeline/job_files.hpp"
 
 namespace flowbake {
@@ -11,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One spelling for each place, whatever links lead there. Each folder is looked up once.
+/// One spelling for each place, whatever links lead there, and on Windows in any case. Each folder is looked up once.
 class Places {
  public:
   /// Ends in a slash.
@@ -21,7 +22,7 @@ class Places {
     const fs::path absolute = fs::absolute(folder.empty() ? "." : folder);
     std::error_code error;
     const fs::path real = fs::weakly_canonical(absolute, error);
-    return known->second = to_utf8((error ? absolute.lexically_normal() : real) / "");
+    return known->second = folded_name(to_utf8((error ? absolute.lexically_normal() : real) / ""));
   }
 
   std::string of_file(const fs::path& file) {
@@ -31,7 +32,7 @@ class Places {
     for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links) {
       target = target.parent_path() / fs::read_symlink(target, error);
     }
-    return of_folder(target.parent_path()) + to_utf8(target.filename());
+    return of_folder(target.parent_path()) + folded_name(to_utf8(target.filename()));
   }
 
  private:
@@ -43,7 +44,7 @@ void find_shared_outputs(const std::vector<JobFiles>& jobs, Places& places, std:
   for (int i = 0; i < std::ssize(jobs); ++i) {
     const Job* job = jobs[i].job;
     if (!job) continue;
-    std::vector<int>& earlier = writers[places.of_folder(job->output_dir) + job->name];
+    std::vector<int>& earlier = writers[places.of_folder(job->output_dir) + folded_name(job->name)];
     clearances[i].is_repeat = std::ranges::any_of(
         earlier, [&](int other) { return places.of_file(jobs[other].job->path) == places.of_file(job->path); });
     if (!clearances[i].is_repeat) earlier.push_back(i);
@@ -68,16 +69,16 @@ void find_replaced_inputs(const std::vector<JobFiles>& jobs, Places& places, std
   for (int i = 0; i < std::ssize(jobs); ++i) {
     const Job* job = jobs[i].job;
     if (!job || clearances[i].is_repeat || !clearances[i].error.empty()) continue;
-    const std::string folder = places.of_folder(job->output_dir);
+    const std::string stem = places.of_folder(job->output_dir) + folded_name(job->name);
     std::optional<PlannedNames> planned;  // seldom needed
-    for (auto read = readers.lower_bound(folder + job->name); read != readers.end(); ++read) {
+    for (auto read = readers.lower_bound(stem); read != readers.end(); ++read) {
       const auto& [input, reader] = *read;
-      if (!input.starts_with(folder + job->name)) break;
-      const std::string name = input.substr(folder.size());
+      if (!input.starts_with(stem)) break;
+      const std::string name = job->name + input.substr(stem.size());
       if (name.size() == job->name.size() || (name[job->name.size()] != '_' && name[job->name.size()] != '.')) continue;
       std::error_code ignored;
       const bool is_ours_to_make = reader != i && (!fs::exists(to_path(input), ignored) ||
-                                                   fs::exists(to_path(folder + job->name + ".material.json"), ignored));
+                                                   fs::exists(to_path(stem + ".material.json"), ignored));
       if (!planned) planned.emplace(*job);
       if (!planned->holds(name)) {
         clearances[i].guarded.push_back(to_path(input));

@@ -5,6 +5,7 @@
 #include "bake/base/platform_paging.hpp"
 #include "bake/base/platform_process.hpp"
 #include "bake/pipeline/pipeline.hpp"
+#include "bake/write/output_set.hpp"
 #include "bake/write/preview/page_images.hpp"
 #include "bake/write/textures/images.hpp"
 
@@ -29,6 +30,7 @@ struct JobRun {
   std::unique_ptr<Witness> witness{};
 
   JobResult bake() {
+    check_names(job.output_dir / to_path(job.name + ".material.json"));
     // Two runs take turns at one set of outputs, so that it is never a mixture, and the second may find it done.
     std::optional<FolderClaim> turn;
     if (!rules.dry_run) turn.emplace(job.output_dir, std::stoull(hash_of(job.claim()).substr(0, 16), nullptr, 16));

@@ -64,6 +64,8 @@ Json job_json(const JobResult& job) {
           {"change", job.change ? change_json(*job.change) : Json()}};
 }
 
+std::string line_of(const Json& event) { return event.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 JobResult job_from(const Json& json) {
   JobResult job;
   json.at("name").get_to(job.name);
@@ -114,6 +116,20 @@ int Report::count(Status status) const {
 std::string Report::summary() const {
   return fmt::format("{} baked, {} cached, {} failed", count(Status::kBaked), count(Status::kCached),
                      count(Status::kFailed));
+}
+
+std::string result_event(const JobResult& job) {
+  Json event{{"event", "result"}};
+  event.update(job_json(job));
+  return line_of(event);
+}
+
+std::string progress_event(const std::string& job, const std::string& stage, double done) {
+  return line_of({{"event", "progress"}, {"name", job}, {"stage", stage}, {"done", rounded(done)}});
+}
+
+std::string text_event(std::string_view kind, const std::string& job, const std::string& text) {
+  return line_of({{"event", kind}, {"name", job}, {"text", text}});
 }
 
 std::string report_json(const Report& report) {

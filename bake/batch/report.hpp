@@ -59,6 +59,11 @@ struct Report {
 
 std::string_view name_of(JobResult::Status status);
 
+/// For `bake --json`: a line that tells of a job's end, a step of its progress, or a note or warning.
+std::string result_event(const JobResult& job);
+std::string progress_event(const std::string& job, const std::string& stage, double done);
+std::string text_event(std::string_view kind, const std::string& job, const std::string& text);
+
 std::string report_json(const Report& report);
 Report read_report(const std::filesystem::path& file);
 

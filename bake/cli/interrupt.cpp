@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bake/base/folder_claim.hpp"
+#include "bake/base/platform.hpp"
 
 namespace flowbake {
 namespace {
@@ -20,7 +21,7 @@ void note_signal(int signal) { received = signal; }
 InterruptGuard::InterruptGuard(std::function<int(int)> last_words)
     : last_words_(std::move(last_words)),
       earlier_interrupt_(std::signal(SIGINT, note_signal)),
-      earlier_terminate_(std::signal(SIGTERM, note_signal)),
+      earlier_terminate_(std::signal(termination_signal(), note_signal)),
       watcher_([this] { watch(); }) {}
 
 InterruptGuard::~InterruptGuard() {
@@ -31,7 +32,7 @@ InterruptGuard::~InterruptGuard() {
   ending_.notify_one();
   watcher_.join();
   std::signal(SIGINT, earlier_interrupt_);
-  std::signal(SIGTERM, earlier_terminate_);
+  std::signal(termination_signal(), earlier_terminate_);
 }
 
 void InterruptGuard::watch() {

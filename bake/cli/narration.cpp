@@ -2,7 +2,10 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <memory>
+#include <mutex>
 #include <ostream>
 
 #include "bake/base/error.hpp"
@@ -48,6 +51,38 @@ void tell_result(const JobResult& job, const Options& options, bool many, Progre
   }
 }
 
+/// Tells a program what `plain` tells the user.
+BatchListener with_events(const BatchListener& plain, std::ostream& out) {
+  const auto tell = [&out, mutex = std::make_shared<std::mutex>()](const std::string& line) {
+    const std::scoped_lock lock(*mutex);
+    out << line + '\n' << std::flush;
+  };
+  BatchListener both;
+  both.of = [=](const JobResult& job) {
+    const auto also = [&](std::string_view kind, const std::function<void(const std::string&)>& say) {
+      return [=, name = job.name](const std::string& text) {
+        if (say) say(text);
+        tell(text_event(kind, name, text));
+      };
+    };
+    JobListener own = plain.of(job);
+    own.log.note = also("note", own.log.note);
+    own.log.warning = also("warning", own.log.warning);
+    own.log.progress = [=, show = own.log.progress, name = job.name, told = std::string()](const std::string& stage,
+                                                                                           double done) mutable {
+      if (show) show(stage, done);
+      std::string line = progress_event(name, stage, std::floor(done * 100) / 100);
+      if (line != told) tell(told = std::move(line));
+    };
+    return own;
+  };
+  both.done = [=](const JobResult& job) {
+    plain.done(job);
+    tell(result_event(job));
+  };
+  return both;
+}
+
 }  // namespace
 
 BatchListener narrate(const Options& options, bool many, Progress& progress, std::ostream& out) {
@@ -75,7 +110,7 @@ BatchListener narrate(const Options& options, bool many, Progress& progress, std
     return own;
   };
   listener.done = [&, many](const JobResult& job) { tell_result(job, options, many, progress); };
-  return listener;
+  return options.json ? with_events(listener, out) : listener;
 }
 
 }  // namespace flowbake

@@ -8,7 +8,8 @@
 
 namespace flowbake {
 
-/// Tells the user what a batch does. A dry run's list goes to `out`. A batch of `many` jobs names no cached one.
+/// Tells the user what a batch does. A dry run's list, or the events of --json, go to `out`. A batch of `many` jobs
+/// names no cached one.
 BatchListener narrate(const Options& options, bool many, Progress& progress, std::ostream& out);
 
 }  // namespace flowbake

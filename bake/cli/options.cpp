@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "bake/base/error.hpp"
+#include "bake/base/platform.hpp"
 #include "bake/base/wording.hpp"
 #include "bake/cli/completion.hpp"
 #include "bake/job/json_text.hpp"
@@ -118,7 +119,8 @@ void add_batch_flags(CLI::App& bake, Options& options) {
   CLI::Option* dry_run = bake.add_flag("--dry-run", options.dry_run, "List what would be baked; write nothing");
   bake.add_flag("--explain", options.explain, "Say why each job is baked, and which stages run");
   bake.add_flag("--watch", options.watch, "Bake again whenever a job or an input changes")->excludes(dry_run);
-  add_path(bake, "--cache", options.cache, "The cache's folder (default: ~/.cache/flowbake)")->type_name("DIR");
+  add_path(bake, "--cache", options.cache, fmt::format("The cache's folder (default: {})", to_utf8(cache_folder())))
+      ->type_name("DIR");
   add_megabytes("--cache-size", options.cache_megabytes, "The most that the cache keeps (default: 4096)");
   bake.add_flag("--no-cache", options.no_cache, "Neither read nor write the cache");
   add_report_flags(bake, options);
@@ -146,6 +148,8 @@ void add_commands(CLI::App& app, Options& options) {
   add_batch_flags(bake, options);
   bake.add_flag("--strict", options.strict, "A warning fails the job");
   bake.add_flag("-q,--quiet", options.quiet, "Say nothing but warnings and errors");
+  bake.add_flag("--json", options.json, "Also tell progress and results on standard output, as a line of JSON each")
+      ->excludes("--dry-run", "--print-job");
 
   CLI::App& edit = add_command(app, "edit", "Direct the water in a browser", Command::kEdit, options);
   edit.add_option("PATH", options.paths, "A job file, or an input to make one for")
@@ -164,6 +168,8 @@ void add_commands(CLI::App& app, Options& options) {
   add_set(inspect, options.overrides);
   for (CLI::App* command : {&bake, &inspect}) {
     command->add_flag("--allow-network", options.allow_network, "Let inputs refer to URLs, web services and databases");
+    add_path(*command, "--paths-from", options.paths_from, "Start a job file's relative paths at this folder")
+        ->type_name("DIR");
   }
 
   CLI::App& merge = add_command(app, "merge", "Join the reports of shards into one", Command::kMerge, options);
@@ -214,6 +220,11 @@ Options parse_options(const std::vector<std::string>& args) {
   if (!args.empty() && args.front() == "--complete") {
     options.text = complete(app, options, {args.begin() + 1, args.end()});
     return options;
+  }
+  const auto is_command = [&](const CLI::App* command) { return command->check_name(args.front()); };
+  if (std::error_code ignored; takes_dropped_files() && args.size() == 1 && app.get_subcommands(is_command).empty() &&
+                               std::filesystem::exists(to_path(args.front()), ignored)) {
+    options.arguments.insert(options.arguments.begin(), "edit");
   }
   try {
     std::vector<std::string> reversed(options.arguments.rbegin(), options.arguments.rend());

@@ -18,6 +18,7 @@ struct Options {
   std::string text;  // the help or the version
   std::vector<std::string> paths;
   std::string output_dir;
+  std::string paths_from;
   std::string picture;
   std::vector<Override> overrides;
   std::string report;

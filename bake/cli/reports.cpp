@@ -5,6 +5,7 @@
 #include "bake/base/error.hpp"
 #include "bake/batch/report.hpp"
 #include "bake/cli/commands.hpp"
+#include "bake/cli/wildcards.hpp"
 #include "bake/write/output_set.hpp"
 #include "kernels/parallel.hpp"
 
@@ -52,7 +53,7 @@ int write_reports(const Report& report, const Options& options, std::ostream& er
 int merge_command(const Options& options, std::ostream& out, std::ostream& err) {
   std::vector<Report> reports;
   std::vector<JobResult> unread;
-  for (const std::string& path : options.paths) {
+  for (const std::string& path : expand_wildcards(options.paths)) {
     try {
       reports.push_back(read_report(to_path(path)));
     } catch (const Error& error) {

@@ -5,6 +5,7 @@
 
 #include "bake/base/error.hpp"
 #include "bake/base/wording.hpp"
+#include "bake/cli/wildcards.hpp"
 #include "bake/examine/inspect.hpp"
 #include "kernels/parallel.hpp"
 
@@ -90,7 +91,7 @@ Job load_job(const Target& target, const Options& options) {
     const fs::path dir = to_path(options.output_dir);
     overrides.push_back({"-o", "output.dir", to_utf8(target.sub_folder.empty() ? dir : dir / target.sub_folder)});
   }
-  Job job = is_job_file(target.path) ? read_job(target.path, overrides)
+  Job job = is_job_file(target.path) ? read_job(target.path, overrides, to_path(options.paths_from))
                                      : job_for_input(target.path, source_type_of(target.path), overrides);
   job.sub_folder = target.sub_folder;
   if (options.tiles) job.choose(*options.tiles);
@@ -100,7 +101,7 @@ Job load_job(const Target& target, const Options& options) {
 std::vector<BatchJob> load_jobs(const Options& options) {
   std::vector<BatchJob> jobs;
   std::vector<Target> targets;
-  for (const std::string& path : options.paths) {
+  for (const std::string& path : expand_wildcards(options.paths)) {
     BatchJob search;
     search.identity = path;
     search.file = to_path(path);

@@ -6,6 +6,7 @@
 
 #include "bake/base/platform_watch.hpp"
 #include "bake/cli/targets.hpp"
+#include "bake/cli/wildcards.hpp"
 
 namespace flowbake {
 namespace {
@@ -20,7 +21,7 @@ std::set<fs::path> folders_of(const std::vector<BatchJob>& jobs, const Sightings
     folders.insert(fs::absolute(path).parent_path());
     if (fs::is_symlink(path, ignored)) folders.insert(fs::weakly_canonical(fs::absolute(path), ignored).parent_path());
   };
-  for (const std::string& path : options.paths) {
+  for (const std::string& path : expand_wildcards(options.paths)) {
     add(to_path(path));
     for (const fs::path& folder : search_folder(to_path(path)).folders) folders.insert(folder);
   }

@@ -163,11 +163,13 @@ bool Job::has_time(SimTime time) const {
 
 std::string Job::name_of(const fs::path& file) const {
   const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
-  return to_utf8(fs::absolute(file).lexically_normal().lexically_relative(folder));
+  return to_utf8(fs::absolute(file).lexically_normal().lexically_proximate(folder));
 }
 
-Job read_job(const fs::path& file, const std::vector<Override>& overrides) {
-  return complete(checked_job(read_json(file)), file, overrides);
+Job read_job(const fs::path& file, const std::vector<Override>& overrides, const fs::path& folder) {
+  const auto origin =
+      std::make_shared<const Origin>(Origin{to_utf8(file), folder.empty() ? file.parent_path() : folder});
+  return complete(checked_job(parse_json(read_json_text(file), origin)), file, overrides);
 }
 
 Job parse_job(std::string_view text, const fs::path& file) {

@@ -95,7 +95,9 @@ struct Override {
 inline constexpr std::string_view kLevelOutputs = "output.{level,terrain,surface,rivers}";
 
 /// Reads a job file and those that it extends. Throws Error at the first fault, or UsageError if a flag caused it.
-Job read_job(const std::filesystem::path& file, const std::vector<Override>& overrides);
+/// Relative paths start at `folder`, if that is given.
+Job read_job(const std::filesystem::path& file, const std::vector<Override>& overrides,
+             const std::filesystem::path& folder = {});
 
 /// The same, as if the file held this text.
 Job parse_job(std::string_view text, const std::filesystem::path& file);

@@ -64,11 +64,6 @@ std::optional<uint64_t> write_entry(const fs::path& file, const std::string& key
   return stream ? std::optional(length) : std::nullopt;
 }
 
-fs::path from_environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 }  // namespace
 
 fs::path Cache::folder_of(Shelf shelf) const { return folder_ / (shelf == Shelf::kSolves ? "solves" : "records"); }
@@ -117,7 +112,7 @@ void Cache::write(Shelf shelf, const std::string& key, const Format& format) {
   const fs::path file = file_of(shelf, key);
   // A rename over a file makes ext4 flush the new one first. A solve is large, and its checksum guards it.
   if (bytes && shelf == Shelf::kSolves) fs::remove(file, error);
-  if (bytes) fs::rename(temporary, file, error);
+  if (bytes) error = replace_file(temporary, file);
   if (!bytes || error) {
     fs::remove(temporary, error);
     tally.trouble = fmt::format(
@@ -170,10 +165,9 @@ std::string Cache::trouble() {
 }
 
 fs::path default_cache_folder() {
-  if (const fs::path named = from_environment("FLOWBAKE_CACHE"); !named.empty()) return named == "off" ? "" : named;
-  if (const fs::path caches = from_environment("XDG_CACHE_HOME"); !caches.empty()) return caches / "flowbake";
-  const fs::path home = from_environment("HOME");
-  return home.empty() ? home : home / ".cache" / "flowbake";
+  const char* named = std::getenv("FLOWBAKE_CACHE");
+  if (named == nullptr || *named == 0) return cache_folder();
+  return std::string_view(named) == "off" ? fs::path() : to_path(named);
 }
 
 }  // namespace flowbake

@@ -6,8 +6,11 @@
 #include <ogr_srs_api.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
+#include "bake/base/error.hpp"
+#include "bake/base/platform.hpp"
 #include "bake/read/gdal_files.hpp"
 #include "bake/read/offline.hpp"
 
@@ -17,8 +20,19 @@ namespace {
 constexpr GIntBig kBlockCacheBytes = 64 << 20;
 constexpr const char* kSideFiles = "GDAL_PAM_ENABLED";
 
+/// A download has its own, which must not give way to those of a GIS that the environment names.
+void use_bundled_data() {
+  const std::filesystem::path data = program_folder() / "data";
+  if (!stamp_of(data / "proj" / "proj.db")) return;
+  const std::string proj = to_utf8(data / "proj");
+  OSRSetPROJSearchPaths(std::array<const char*, 2>{proj.c_str(), nullptr}.data());
+  CPLSetConfigOption("GDAL_DATA", to_utf8(data / "gdal").c_str());
+  CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
+}
+
 /// All of GDAL's process-wide settings.
 void start_gdal() {
+  use_bundled_data();
   CPLSetConfigOption("GTIFF_DIRECT_IO", "YES");                 // uncompressed files bypass the block cache
   CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");  // else a cut JPEG reads as grey
   CPLSetConfigOption("GDAL_PNG_WHOLE_IMAGE_OPTIM", "NO");       // that path does not check that the file is whole

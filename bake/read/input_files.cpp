@@ -38,7 +38,8 @@ std::optional<std::regex> numbered_names(const std::string& name) {
 fs::path file_behind(std::string name, const fs::path& folder) {
   std::error_code ignored;
   if (fs::exists(folder / to_path(name), ignored)) return folder / to_path(name);
-  if (!name.starts_with("/vsi") && name.find(':') == std::string::npos) return folder / to_path(name);
+  if (!name.starts_with("/vsi") && to_utf8(to_path(name).relative_path()).find(':') == std::string::npos)
+    return folder / to_path(name);
   static const std::regex wrapped(
       R"re(\w+:"([^"]+)".*|\w+:([^:"/][^:"]*|/[^/][^:"]*):.*|(?:/vsi(?:zip|gzip|tar)/)+(.*))re");
   std::smatch parts;

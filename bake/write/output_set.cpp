@@ -10,6 +10,13 @@ namespace flowbake {
 
 namespace fs = std::filesystem;
 
+void check_names(const fs::path& output) {
+  if (const std::string name = reserved_part(output); !name.empty()) {
+    fail("{}: Windows allows no file or folder named \"{}\". Change the job's name or its output folder.",
+         to_utf8(output), name);
+  }
+}
+
 OutputSet::OutputSet(fs::path folder, std::vector<fs::path> inputs)
     : folder_(std::move(folder)), inputs_(std::move(inputs)) {}
 
@@ -20,6 +27,7 @@ OutputSet::~OutputSet() {
 
 fs::path OutputSet::reserve(const std::string& name) {
   const fs::path target = folder_ / to_path(name);
+  check_names(target);
   const std::lock_guard lock(mutex_);
   const auto running = FolderClaim::delay_abandoning();
   if (!claim_) claim_.emplace(folder_, FolderClaim::unused_id());
@@ -82,15 +90,18 @@ void OutputSet::flush() const {
 
 std::vector<fs::path> OutputSet::commit() {
   std::ranges::sort(pending_, {}, &Pending::target);
+  const auto check = [](const Pending& file, const std::error_code& error) {
+    if (!error) return;
+    fail("{}: cannot be replaced: {}. Close any program that holds it, make it writable, and bake again.",
+         to_utf8(file.target), error.message());
+  };
+  for (const Pending& file : pending_) {
+    if (!file.temporary.empty()) check(file, wait_until_replaceable(file.target));
+  }
   std::vector<fs::path> written;
   const auto running = FolderClaim::delay_abandoning();
   for (const Pending& file : pending_) {
-    std::error_code error;
-    if (!file.temporary.empty()) fs::rename(file.temporary, file.target, error);
-    if (error) {
-      fail("{}: cannot be replaced: {}. Close any program that holds it, and bake again.", to_utf8(file.target),
-           error.message());
-    }
+    if (!file.temporary.empty()) check(file, replace_file(file.temporary, file.target));
     written.push_back(file.target);
   }
   pending_.clear();

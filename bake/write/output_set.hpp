@@ -11,6 +11,9 @@
 
 namespace flowbake {
 
+/// Throws Error if the system reserves a name in the path.
+void check_names(const std::filesystem::path& output);
+
 /// Files that appear together or not at all. Each is written under a temporary name in its final folder, and all are
 /// renamed by commit(). Whatever is left uncommitted is removed. Any thread may add a file.
 class OutputSet {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "bake/base/platform.hpp"
 #include "bake/cli/options.hpp"
 #include "bake/cli/run.hpp"
 #include "tests/support/skip.hpp"
@@ -27,6 +28,7 @@ void turn_cache_off() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  flowbake::start_program();
   // A batch starts this program as its workers.
   if (argc > 1 && argv[1] == flowbake::kWorkerFlag) return flowbake::run({argv + 1, argv + argc}, std::cout, std::clog);
   seed_property_tests();

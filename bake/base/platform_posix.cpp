@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -17,6 +20,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <iostream>
 #include <thread>
 #include <utility>
 
@@ -31,6 +35,13 @@ bool is_named(int descriptor, const fs::path& file) {
   struct stat opened{};
   struct stat named{};
   return fstat(descriptor, &opened) == 0 && stat(file.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+/// The folder that a variable names, or else its usual place in the home folder.
+fs::path user_folder(const char* variable, const char* in_home) {
+  if (const char* named = std::getenv(variable); named && *named) return named;
+  const char* home = std::getenv("HOME");
+  return home && *home ? fs::path(home) / in_home : fs::path();
 }
 
 }  // namespace
@@ -61,7 +72,7 @@ FileLock::FileLock(fs::path file, bool wait) : file_(std::move(file)) {
 FileLock::~FileLock() {
   if (!held()) return;
   unlink(file_.c_str());
-  close(descriptor_);
+  close(static_cast<int>(descriptor_));
 }
 
 bool flush_to_disk(const fs::path& file) {
@@ -72,15 +83,38 @@ bool flush_to_disk(const fs::path& file) {
   return flushed;
 }
 
-fs::path program_file() {
-  const fs::path link = "/proc/self/exe";
-  return stamp_of(link) ? link : fs::path();
+std::error_code wait_until_replaceable(const fs::path& /*file*/) { return {}; }
+
+std::error_code replace_file(const fs::path& with, const fs::path& file) {
+  std::error_code error;
+  fs::rename(with, file, error);
+  return error;
 }
 
-fs::path state_folder() {
-  if (const char* named = std::getenv("XDG_STATE_HOME"); named && *named) return named;
-  const char* home = std::getenv("HOME");
-  return home && *home ? fs::path(home) / ".local" / "state" : fs::path();
+std::string folded_name(const std::string& name) { return name; }
+
+std::string reserved_part(const fs::path& /*path*/) { return {}; }
+
+fs::path program_file() {
+  if (const fs::path link = "/proc/self/exe"; stamp_of(link)) return link;
+#ifdef __linux__
+  // A bare root has no /proc.
+  return reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(performance-no-int-to-ptr)
+#else
+  return {};
+#endif
+}
+
+fs::path program_folder() {
+  std::error_code ignored;
+  return fs::canonical(program_file(), ignored).parent_path();
+}
+
+fs::path state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
+
+fs::path cache_folder() {
+  const fs::path caches = user_folder("XDG_CACHE_HOME", ".cache");
+  return caches.empty() ? caches : caches / "flowbake";
 }
 
 bool open_in_browser(const std::string& address) {
@@ -123,11 +157,13 @@ size_t write_errors(std::string_view text, int patience_seconds) {
   return text.size();
 }
 
-void silence_c_streams() {
+void start_program() {}
+
+std::streambuf* silence_c_streams() {
 #ifdef __GLIBC__
   // Here the two are variables. C++'s streams, the descriptors and /dev/stdout keep leading where they did.
   FILE* nowhere = std::fopen("/dev/null", "we");
-  if (nowhere == nullptr) return;
+  if (nowhere == nullptr) return std::cout.rdbuf();
   static FILE* const real_errors = stderr;
   static const std::terminate_handler tell_and_abort = std::set_terminate([] {
     stderr = real_errors;
@@ -135,7 +171,14 @@ void silence_c_streams() {
   });
   stdout = stderr = nowhere;
 #endif
+  return std::cout.rdbuf();
 }
+
+bool takes_dropped_files() { return false; }
+
+void keep_window_open() {}
+
+int termination_signal() { return SIGTERM; }
 
 void survive_failed_writes() {
   std::signal(SIGXFSZ, SIG_IGN);

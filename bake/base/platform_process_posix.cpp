@@ -139,7 +139,12 @@ void* load_function(std::string_view library, const char* name) {
 }
 #endif
 
-ChildProcess::ChildProcess(std::vector<std::string> arguments) {
+struct ChildProcess::System {
+  int id = 0;
+  int line = -1;
+};
+
+ChildProcess::ChildProcess(std::vector<std::string> arguments) : system_(std::make_unique<System>()) {
   arguments.insert(arguments.begin(), kProgramName);
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
@@ -150,47 +155,51 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, ends[1], kLineToParent);
-  const int error = posix_spawn(&id_, program_file().c_str(), &files, nullptr, words.data(), environ);
+  const int error = posix_spawn(&system_->id, program_file().c_str(), &files, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   close(ends[1]);
-  line_ = ends[0];
+  system_->line = ends[0];
   if (error == 0) return;
-  close(line_);
+  close(system_->line);
   throw std::system_error(error, std::generic_category());
 }
 
+ChildProcess::~ChildProcess() { end(); }
+
 bool ChildProcess::exchange(std::string& outgoing, std::string& incoming) const {
   if (!outgoing.empty()) {
-    outgoing.erase(0, std::max<ssize_t>(0, send(line_, outgoing.data(), outgoing.size(), MSG_DONTWAIT | MSG_NOSIGNAL)));
+    outgoing.erase(
+        0, std::max<ssize_t>(0, send(system_->line, outgoing.data(), outgoing.size(), MSG_DONTWAIT | MSG_NOSIGNAL)));
   }
   std::array<char, 1 << 16> block;
   ssize_t count = 0;
-  while ((count = recv(line_, block.data(), block.size(), MSG_DONTWAIT)) > 0) incoming.append(block.data(), count);
+  while ((count = recv(system_->line, block.data(), block.size(), MSG_DONTWAIT)) > 0)
+    incoming.append(block.data(), count);
   return count < 0 && (errno == EAGAIN || errno == EINTR);
 }
 
-void ChildProcess::hang_up() const { shutdown(line_, SHUT_WR); }
+void ChildProcess::hang_up() const { shutdown(system_->line, SHUT_WR); }
 
 uint64_t ChildProcess::memory() const {
   constexpr uint64_t kMostForLibraries = 96 << 20;
-  const Pages pages = pages_of(id_);
+  const Pages pages = pages_of(system_->id);
   return pages.resident - pages.shared + std::min(pages.shared, kMostForLibraries);
 }
 
 const ChildProcess::Ending& ChildProcess::end() {
-  if (id_ == 0) return ending_;
-  kill(id_, SIGKILL);  // which leaves the status of one that is ending as it is
+  if (system_->id == 0) return ending_;
+  kill(system_->id, SIGKILL);  // which leaves the status of one that is ending as it is
   int status = 0;
   rusage used{};
-  while (wait4(id_, &status, 0, &used) < 0 && errno == EINTR) continue;
-  close(line_);
-  id_ = 0;
+  while (wait4(system_->id, &status, 0, &used) < 0 && errno == EINTR) continue;
+  close(system_->line);
+  system_->id = 0;
   return ending_ = ending_of(status, used);
 }
 
 void ChildProcess::wait_for_any(std::span<const ChildProcess* const> children, double seconds) {
   std::vector<pollfd> lines;
-  for (const ChildProcess* child : children) lines.push_back({child->line_, POLLIN, 0});
+  for (const ChildProcess* child : children) lines.push_back({child->system_->line, POLLIN, 0});
   poll(lines.data(), lines.size(), static_cast<int>(std::ceil(seconds * 1000)));
 }
 
