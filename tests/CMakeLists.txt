@@ -32,10 +32,11 @@ add_test_group(real_data "[data]~[.]")
 # add_python_group(NAME MODULE [PROGRAM...]), where the programs are those that the tests cannot do without.
 # Debian's packages of numpy and yaml are for its own Python, which need not be the first on the path.
 find_program(FLOWBAKE_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(FLOWBAKE_PROGRAM $<TARGET_FILE:flowbake> CACHE STRING "The program that the tests run")
 function(add_python_group name)
   add_test(NAME ${name} COMMAND ${FLOWBAKE_PYTHON} -B ${PROJECT_SOURCE_DIR}/tests/run_group.py ${ARGN}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOWBAKE=$<TARGET_FILE:flowbake> SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOWBAKE=${FLOWBAKE_PROGRAM} SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
 add_subdirectory(engines)
@@ -45,4 +46,5 @@ add_subdirectory(caches)
 add_subdirectory(render)
 add_subdirectory(decoders)
 add_subdirectory(level)
+add_subdirectory(integrations)
 add_subdirectory(released)

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Runs the add-on's tests in Debian 13's Blender 4.3, where it installs as an extension. Needs root's rights.
+# That system lacks our libraries, so the program is the download for Linux, which is built first.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/release.sh linux
+scripts/debian-root.sh trixie blender python3-numpy xvfb xauth libgl1-mesa-dri libegl1 -- bash -euc '
+  tar -xf /flowbake/build-release/linux/flowbake-*.tar.gz -C /opt --strip-components=1
+  cd /flowbake/tests/integrations
+  FLOWBAKE=/opt/flowbake python3 -B ../run_group.py test_addon'
