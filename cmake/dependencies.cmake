@@ -10,13 +10,16 @@ find_package(fmt REQUIRED)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12) # whose core.h has fmt::format only on request
   target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
-# OpenVDB installs a find module, not a package file.
-find_path(OPENVDB_MODULE_DIR FindOpenVDB.cmake REQUIRED
-          PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
-          PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/OpenVDB lib/cmake/OpenVDB lib64/cmake/OpenVDB)
-list(APPEND CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
-find_package(OpenVDB REQUIRED)
-list(REMOVE_ITEM CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
+# OpenVDB installs a find module, not a package file; vcpkg and the superbuild supply one.
+find_package(OpenVDB CONFIG QUIET)
+if(NOT OpenVDB_FOUND)
+  find_path(OPENVDB_MODULE_DIR FindOpenVDB.cmake REQUIRED
+            PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
+            PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/OpenVDB lib/cmake/OpenVDB lib64/cmake/OpenVDB)
+  list(APPEND CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
+  find_package(OpenVDB REQUIRED)
+  list(REMOVE_ITEM CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
+endif()
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 # Debian describes cpp-httplib to pkg-config, and others to CMake.
 find_package(httplib QUIET)

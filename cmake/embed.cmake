@@ -1,5 +1,6 @@
 # Compiles data files into the program, so that it needs nothing from the checkout. See bake/base/embedded.hpp.
 if(CMAKE_SCRIPT_MODE_FILE)
+  set(arrays "")
   set(rows "")
   foreach(name IN LISTS FILES ITEMS font page editor)
     set(path "${ROOT}/${name}")
@@ -10,10 +11,13 @@ if(CMAKE_SCRIPT_MODE_FILE)
     endif()
     file(READ "${path}" bytes HEX)
     file(SIZE "${path}" size)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-    string(APPEND rows "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
+    # As numbers, since MSVC takes no long string.
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(MAKE_C_IDENTIFIER "file_${name}" array)
+    string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}0};\n")
+    string(APPEND rows "    {\"${name}\", {reinterpret_cast<const char*>(${array}), ${size}}},\n")
   endforeach()
-  file(WRITE "${OUTPUT}" "#include \"bake/base/embedded.hpp\"\n"
+  file(WRITE "${OUTPUT}" "#include \"bake/base/embedded.hpp\"\n${arrays}"
     "const std::map<std::string_view, std::string_view>& flowbake::embedded_files() {\n"
     "  static const std::map<std::string_view, std::string_view> files{\n${rows}  };\n  return files;\n}\n")
   return()

@@ -9,16 +9,17 @@ for file in "$@"; do
 done
 cd "$root"
 
-scripts/install-packages.sh build test lint
+scripts/install-packages.sh build test lint mingw
 if (($# == 0)); then
   listing=$(git ls-files --cached --others --exclude-standard)
   mapfile -t files <<<"$listing"
 fi
 
-cpp=() sources=() shell=() python=() javascript=() typed=()
+cpp=() sources=() windows=() shell=() python=() javascript=() typed=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case "$file:$(head -n 1 "$file" | tr -d '\0')" in
+    *_windows.cpp:*) cpp+=("$file") windows+=("$file") ;;
     *.cpp:*) cpp+=("$file") sources+=("$file") ;;
     *.hpp:*) cpp+=("$file") ;;
     *:'#!'*sh) shell+=("$file") ;;
@@ -36,6 +37,13 @@ tidy() {
   printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build-lint --quiet --extra-arg=-fno-caret-diagnostics
 }
 
+tidy_for_windows() {
+  local headers
+  headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include)/c++
+  clang-tidy-22 --quiet "$@" -- --target=x86_64-w64-mingw32 -std=c++20 -fno-caret-diagnostics -I. -isystem "$headers" \
+    -isystem "$headers/x86_64-w64-mingw32" -idirafter /usr/include
+}
+
 # The scripts share their types, so tsc always reads them all.
 check_types() {
   scripts/install-node-packages.sh && tests/render/node_modules/.bin/tsc --checkJs --strict -p tests/render
@@ -50,4 +58,5 @@ status=0
 ((${#javascript[@]} == 0)) || tests/render/node_modules/.bin/eslint --config tests/render/eslint.config.js \
   --no-warn-ignored --max-warnings 0 "${javascript[@]}" || status=1
 ((${#sources[@]} == 0)) || tidy "${sources[@]}" || status=1
+((${#windows[@]} == 0)) || tidy_for_windows "${windows[@]}" || status=1
 exit "$status"

@@ -8,7 +8,7 @@ namespace flowbake {
 
 enum class MaskChannel : uint8_t { kNone, kBlue, kAlpha };
 template <>
-inline constexpr std::array kWordsFor<MaskChannel>{"none", "blue", "alpha"};
+inline constexpr auto kWordsFor<MaskChannel> = std::to_array({"none", "blue", "alpha"});
 
 struct FlowmapSpec : Stated {
   Keyed<std::filesystem::path> path;

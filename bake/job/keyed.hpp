@@ -26,7 +26,7 @@ struct Keyed : Stated, std::optional<Value> {
   using std::optional<Value>::operator=;
 };
 
-/// The job's words for an enum's values, in their order.
+/// The job's words for an enum's values, in their order. Without to_array, MinGW's linker finds them twice.
 template <typename Enum>
 inline constexpr std::nullptr_t kWordsFor{};
 

@@ -6,7 +6,7 @@ namespace flowbake {
 
 enum class PatternKind : uint8_t { kUniform, kVortex, kCurl };
 template <>
-inline constexpr std::array kWordsFor<PatternKind>{"uniform", "vortex", "curl"};
+inline constexpr auto kWordsFor<PatternKind> = std::to_array({"uniform", "vortex", "curl"});
 
 struct PatternSpec : Stated {
   Keyed<PatternKind> kind;

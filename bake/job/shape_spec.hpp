@@ -9,7 +9,7 @@ namespace flowbake {
 
 enum class Axes : uint8_t { kZUp, kYUp, kUnity, kUnreal };
 template <>
-inline constexpr std::array kWordsFor<Axes>{"z-up", "y-up", "unity", "unreal"};
+inline constexpr auto kWordsFor<Axes> = std::to_array({"z-up", "y-up", "unity", "unreal"});
 
 /// Moves a file: by x and y in map coordinates, and up in metres.
 struct Shift {

@@ -8,15 +8,15 @@ namespace flowbake {
 
 enum class SimProjection : uint8_t { kSurface, kAverage, kSlice };
 template <>
-inline constexpr std::array kWordsFor<SimProjection>{"surface", "average", "slice"};
+inline constexpr auto kWordsFor<SimProjection> = std::to_array({"surface", "average", "slice"});
 
 enum class SimTime : uint8_t { kMean, kSequence, kFlipbook };
 template <>
-inline constexpr std::array kWordsFor<SimTime>{"mean", "sequence", "flipbook"};
+inline constexpr auto kWordsFor<SimTime> = std::to_array({"mean", "sequence", "flipbook"});
 
 enum class Components : uint8_t { kGrid, kGeographic };
 template <>
-inline constexpr std::array kWordsFor<Components>{"grid", "geographic"};
+inline constexpr auto kWordsFor<Components> = std::to_array({"grid", "geographic"});
 
 /// A band's number, a file, or a variable's name.
 using BandSpec = Keyed<std::variant<int, std::filesystem::path, std::string>>;

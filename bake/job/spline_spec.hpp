@@ -7,7 +7,7 @@ namespace flowbake {
 
 enum class Direction : uint8_t { kAuto, kForward, kReverse };
 template <>
-inline constexpr std::array kWordsFor<Direction>{"auto", "forward", "reverse"};
+inline constexpr auto kWordsFor<Direction> = std::to_array({"auto", "forward", "reverse"});
 
 /// One number for a whole line, or one for each point.
 using AlongLine = Keyed<std::vector<double>>;

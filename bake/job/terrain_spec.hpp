@@ -10,7 +10,7 @@ namespace flowbake {
 
 enum class RawType : uint8_t { kUnsigned, kSigned, kFloat };
 template <>
-inline constexpr std::array kWordsFor<RawType>{"unsigned", "signed", "float"};
+inline constexpr auto kWordsFor<RawType> = std::to_array({"unsigned", "signed", "float"});
 
 /// The layout of a raster with no header.
 struct RawSpec : Stated {
@@ -28,13 +28,13 @@ struct HeightTilesSpec : Stated {
 
 enum class Nodata : uint8_t { kAuto, kNone };
 template <>
-inline constexpr std::array kWordsFor<Nodata>{"auto", "none"};
+inline constexpr auto kWordsFor<Nodata> = std::to_array({"auto", "none"});
 
 using NodataSpec = Keyed<std::variant<double, Nodata>>;
 
 enum class SeamMending : uint8_t { kAuto, kBridge, kKeep };
 template <>
-inline constexpr std::array kWordsFor<SeamMending>{"auto", "bridge", "keep"};
+inline constexpr auto kWordsFor<SeamMending> = std::to_array({"auto", "bridge", "keep"});
 
 struct HeightmapSpec : Stated {
   Keyed<std::filesystem::path> path;
@@ -62,11 +62,11 @@ struct OutletSpec : ShapeSpec {
 
 enum class TerrainMethod : uint8_t { kDrainage, kSlope, kSimulate, kNone };
 template <>
-inline constexpr std::array kWordsFor<TerrainMethod>{"drainage", "slope", "simulate", "none"};
+inline constexpr auto kWordsFor<TerrainMethod> = std::to_array({"drainage", "slope", "simulate", "none"});
 
 enum class SeaLevel : uint8_t { kAuto, kNone };
 template <>
-inline constexpr std::array kWordsFor<SeaLevel>{"auto", "none"};
+inline constexpr auto kWordsFor<SeaLevel> = std::to_array({"auto", "none"});
 
 /// Manning's n, or a raster of it.
 using Roughness = Keyed<std::variant<double, std::filesystem::path>>;

@@ -75,6 +75,16 @@ class SlurmTest(unittest.TestCase):
         run(program(), "bake", "world.flow.json", "-o", "local", "--no-cache", cwd=self.folder)
         self.assertEqual(outputs_in(self.folder / "farm"), outputs_in(self.folder / "local"))
 
+    def test_the_guide_s_commands(self) -> None:
+        """The cluster's nodes have one core each."""
+        (self.folder / "jobs").symlink_to(self.folder / JOBS / "level0")
+        world = {"sources": [{"type": "pattern", "kind": "curl"}], "output": {"tiles": {"count": [4, 4]}}}
+        (self.folder / "world.flow.json").write_text(json.dumps(world))
+        commands = re.findall(r"^flowbake-slurm (.*)", (CHECKOUT / "docs/farm.md").read_text(), re.MULTILINE)
+        for words in commands:
+            run(SUBMIT, *words.replace("task=4", "task=1").split(), cwd=self.folder, env=self.slurm | {"FLOWBAKE": str(program())})
+        self.assertEqual(len(list(self.folder.glob("textures/*_flow*.png"))), 9 + 16)
+
     def test_lost_shard_fails_the_run(self) -> None:
         jobs = self.submit(1, LOST_SHARD="2")
         self.assertEqual([path for path, job in jobs.items() if job["status"] == "failed"], ["shard 2/3"])

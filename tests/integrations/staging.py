@@ -154,7 +154,8 @@ def seen_velocity(centre: Any, side: float, engine: str, speed: float) -> Any:
 
 def bring_panel_to_front() -> Any:
     """A script cannot choose a tab, so the others go. Returns the 3D view."""
-    for panel in [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("VIEW3D_PT_")]:
+    names = [name for name in dir(bpy.types) if name.startswith(("VIEW3D_PT", "WORKSPACE_PT"))]
+    for panel in [getattr(bpy.types, name) for name in names]:
         if getattr(panel, "bl_region_type", "") == "UI":
             bpy.utils.unregister_class(panel)
     bpy.context.preferences.view.show_splash = False
