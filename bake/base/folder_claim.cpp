@@ -48,6 +48,15 @@ void remove_files(const std::vector<fs::path>& files) {
   for (const fs::path& file : files) fs::remove(file, ignored);
 }
 
+/// Returns how many were missing. It works back from the last, since a share's own folder may not answer.
+int make_folders(const fs::path& folder) {
+  std::error_code ignored;
+  if (!folder.has_relative_path() || fs::symlink_status(folder, ignored).type() != fs::file_type::not_found) return 0;
+  const int above = make_folders(folder.parent_path());
+  fs::create_directory(folder, ignored);
+  return above + 1;
+}
+
 }  // namespace
 
 FolderClaim::FolderClaim(fs::path folder, uint64_t id) : folder_(folder.empty() ? "." : std::move(folder)), id_(id) {
@@ -55,13 +64,7 @@ FolderClaim::FolderClaim(fs::path folder, uint64_t id) : folder_(folder.empty() 
   const fs::path lock_file = folder_ / (stem_of(id_) + ".lock");
   // Another claim that ends may take the empty folder away under this one.
   for (int tries = 3; tries > 0 && !(lock_ && lock_->held()); --tries) {
-    std::error_code error;
-    folders_made_ = 0;
-    for (fs::path part = folder_; part.has_relative_path(); part = part.parent_path()) {
-      if (fs::symlink_status(part, error).type() != fs::file_type::not_found) break;
-      ++folders_made_;
-    }
-    if (folders_made_ > 0) fs::create_directories(folder_, error);
+    folders_made_ = make_folders(folder_);
     lock_.emplace(lock_file, true);
   }
   const std::scoped_lock lock(claims().mutex);

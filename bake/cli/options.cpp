@@ -201,6 +201,13 @@ std::string advice_on_extras(CLI::App& app) {
   return chosen.empty() ? fmt::format(" Start with a command: {}.", list_with_or(names)) : "";
 }
 
+/// Programs on Windows put it before a long path. We need none, and under it slashes and ".." would not work.
+void drop_long_path_mark(std::string& word) {
+  for (const auto& [mark, plain] : {std::pair(R"(\\?\UNC\)", R"(\\)"), std::pair(R"(\\?\)", "")}) {
+    if (word.starts_with(mark)) word.replace(0, std::string_view(mark).size(), plain);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> worker_arguments(const Options& options) {
@@ -213,9 +220,11 @@ Options parse_options(const std::vector<std::string>& args) {
   Options options;
   options.is_worker = !args.empty() && args.front() == kWorkerFlag;
   options.arguments = {args.begin() + (options.is_worker ? 1 : 0), args.end()};
+  std::ranges::for_each(options.arguments, drop_long_path_mark);
   CLI::App app("Bakes flowmaps for water and lava shaders. Try: flowbake bake heightmap.tif", "flowbake");
   app.set_version_flag("--version", "flowbake " FLOWBAKE_VERSION);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);  // a path may start with a slash
   add_commands(app, options);
   if (!args.empty() && args.front() == "--complete") {
     options.text = complete(app, options, {args.begin() + 1, args.end()});

@@ -32,7 +32,7 @@ fs::path OutputSet::reserve(const std::string& name) {
   const auto running = FolderClaim::delay_abandoning();
   if (!claim_) claim_.emplace(folder_, FolderClaim::unused_id());
   std::error_code error;
-  if (!folder_.empty()) fs::create_directories(folder_, error);
+  if (!folder_.empty() && !fs::is_directory(folder_, error)) fs::create_directories(folder_, error);
   if (error) fail("{}: cannot make the output folder: {}. Choose another with -o.", to_utf8(folder_), error.message());
   if (std::ranges::any_of(inputs_, [&](const fs::path& input) { return fs::equivalent(input, target, error); })) {
     fail("{}: this output would replace an input of the job. Change the job's name or its output folder.",

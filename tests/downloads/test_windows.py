@@ -68,10 +68,11 @@ class Zip(examples.Download):
                 self.flowbake("bake", typed + "\\地形.png", "-o", typed + "\\", "--format=exr", "--for-level", *SMALL)
                 self.assertTrue((here / "地形_terrain.png").exists())
                 self.job(f"drive/{name}/a.flow.json", sources=[{"type": "sim", "path": ".\\pond.####.vdb"}])
+                stated = "..\\relative" if name == "relative" else typed.removeprefix("\\\\?\\")
                 self.job(f"drive/{name}/b.flow.json", sources=[
-                    {"type": "flowmap", "path": typed + "\\地形_flow.exr"},
-                    {"type": "spline", "path": typed + "\\ribbon.obj", "layer": "Centre", "width": 5},
-                    {"type": "spline", "path": typed + "\\地形_rivers.geojson", "crs": "local"}])
+                    {"type": "flowmap", "path": stated + "\\地形_flow.exr"},
+                    {"type": "spline", "path": stated + "\\ribbon.obj", "layer": "Centre", "width": 5},
+                    {"type": "spline", "path": stated + "\\地形_rivers.geojson", "crs": "local"}])
                 again = ["bake", typed, "-o", typed + "\\out put\\", "--cache", typed + "\\cache", *SMALL]
                 self.assertIn("2 baked", self.flowbake(*again))
                 self.assertIn("2 cached", self.flowbake(*again))

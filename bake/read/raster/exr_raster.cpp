@@ -3,12 +3,12 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfInputFile.h>
 #include <fmt/ranges.h>
 
 #include <set>
 
 #include "bake/base/error.hpp"
+#include "bake/read/raster/exr_file.hpp"
 #include "bake/read/raster/raster.hpp"
 
 namespace flowbake {
@@ -65,7 +65,8 @@ Names channels_to_read(const Imf::ChannelList& channels, bool as_vectors, const 
 }
 
 Raster read_channels(const std::string& name, bool as_vectors, Log& log) {
-  Imf::InputFile file(name.c_str());
+  ExrFile opened(to_path(name));
+  Imf::InputFile& file = opened.image;
   const Imath::Box2i window = file.header().dataWindow();
   const int64_t width = int64_t{window.max.x} - window.min.x + 1;
   const int64_t height = int64_t{window.max.y} - window.min.y + 1;

@@ -2,13 +2,13 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 
 #include <cstring>
 
 #include "bake/base/error.hpp"
+#include "bake/read/raster/exr_file.hpp"
 #include "bake/write/level/carved_terrain.hpp"
 
 namespace flowbake {
@@ -31,7 +31,8 @@ void store(double value, Imf::PixelType type, uint32_t& cell) {
 }
 
 std::string copy_with_runs(const CarvedFile& file) {
-  Imf::InputFile input(to_utf8(file.input.path).c_str());
+  ExrFile opened(file.input.path);
+  Imf::InputFile& input = opened.image;
   const Imath::Box2i window = input.header().dataWindow();
   if (window.size() != Imath::V2i(file.width - 1, file.height - 1)) file.fail_as_changed();
   const Imf::ChannelList& channels = input.header().channels();
