@@ -48,12 +48,11 @@ target_compile_definitions(flowbake_bake PUBLIC FLOWBAKE_VERSION="${PROJECT_VERS
 target_link_libraries(flowbake_bake PUBLIC flowbake_kernels ${bake_libraries})
 include(cmake/openvdb.cmake)
 
+add_executable(flowbake bake/cli/main.cpp bake/cli/allocator.cpp)
+target_link_libraries(flowbake PRIVATE flowbake_bake)
 if(WIN32)
   include(cmake/windows.cmake)
 endif()
-
-add_executable(flowbake bake/cli/main.cpp bake/cli/allocator.cpp)
-target_link_libraries(flowbake PRIVATE flowbake_bake)
 
 add_executable(time_filters EXCLUDE_FROM_ALL scripts/benchmarks/time_filters.cpp)
 target_link_libraries(time_filters PRIVATE flowbake_kernels)

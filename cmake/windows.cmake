@@ -8,13 +8,17 @@ if(MSVC)
   return()
 endif()
 
+# Here GCC counts on an inline function to spare the registers that its own copy does, though the linker may keep another.
+foreach(target flowbake_kernels flowbake_bake flowbake)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-ipa-ra>)
+endforeach()
+
 enable_language(RC)
 target_sources(flowbake_bake INTERFACE ${PROJECT_SOURCE_DIR}/bake/cli/flowbake.rc)
 target_link_options(flowbake_bake INTERFACE LINKER:--stack,${stack_bytes})
 
 # cmake/release/mingw/filesystem says why.
 find_package(ghc_filesystem REQUIRED)
-file(CONFIGURE OUTPUT filesystem.cpp CONTENT "#define FLOWBAKE_DEFINE_FILESYSTEM\n#include <filesystem>\n")
-target_sources(flowbake_bake PRIVATE ${PROJECT_BINARY_DIR}/filesystem.cpp)
+target_sources(flowbake_bake PRIVATE cmake/release/mingw/runtime_windows.cpp)
 target_include_directories(flowbake_bake BEFORE PUBLIC cmake/release/mingw)
 target_link_libraries(flowbake_bake PUBLIC ghcFilesystem::ghc_filesystem)

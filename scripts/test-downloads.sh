@@ -24,6 +24,7 @@ for kind in "$@"; do
     scripts/install-packages.sh wine
     export WINEPREFIX=$PWD/build-release/wine WINEDEBUG=-all LC_ALL=C.UTF-8
     wineboot --init
+    wineserver --wait && wineserver --persistent=600 # or it would start anew for each bake
     (cd "$unpacked" && cmake -E tar xf "$OLDPWD"/build-release/windows/flowbake-*.zip && mv flowbake-* "flowbake для Windows")
     export FLOWBAKE_EXE="$unpacked/flowbake для Windows/flowbake.exe"
   fi

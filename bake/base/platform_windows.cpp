@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <streambuf>
+#include <thread>
 #include <utility>
 
 #include "bake/base/error.hpp"
@@ -200,9 +201,27 @@ bool errors_go_to_terminal() {
   return GetConsoleMode(real_errors(), &mode) != 0;
 }
 
-size_t write_errors(std::string_view text, int /*patience_seconds*/) {
-  write_all(real_errors(), text);
-  return text.size();
+// A pipe cannot be asked whether it has room, so another thread writes to it, a piece at a time.
+size_t write_errors(std::string_view text, int patience_seconds) {
+  constexpr size_t kPieceBytes = 4096;
+  if (GetFileType(real_errors()) != FILE_TYPE_PIPE) {
+    write_all(real_errors(), text);
+    return text.size();
+  }
+  static HANDLE idle = CreateEventW(nullptr, TRUE, TRUE, nullptr);
+  size_t written = 0;
+  DWORD patience = patience_seconds * 1000;
+  while (WaitForSingleObject(idle, patience) == WAIT_OBJECT_0 && written < text.size()) {
+    std::string piece(text.substr(written, kPieceBytes));
+    written += piece.size();
+    ResetEvent(idle);
+    std::thread([piece = std::move(piece)] {
+      write_all(real_errors(), piece);
+      SetEvent(idle);
+    }).detach();
+    patience = std::max(patience, 10 * kPauseMilliseconds);
+  }
+  return written;
 }
 
 void start_program() {

@@ -16,6 +16,7 @@ if(SYSTEM STREQUAL "windows")
   set(cxx_compiler ${triple}-g++-posix)
   # GCC does not align the stack for AVX on Windows.
   string(APPEND flags " -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj")
+  set(cxx_safety -fno-ipa-ra) # cmake/windows.cmake says why
 else()
   set(triple x86_64-linux-gnu)
   set(c_compiler gcc)
@@ -31,10 +32,11 @@ set(common_options --toolchain ${PROJECT_BINARY_DIR}/toolchain.cmake -DCMAKE_BUI
 # library(NAME ARCHIVE SHA256 LICENCES files... [OPTIONS KEY=VALUE...] [anything that ExternalProject_Add takes])
 function(library name archive hash)
   cmake_parse_arguments(PARSE_ARGV 3 "" "" "" "LICENCES;OPTIONS;WITH")
+  string(JOIN " " cxx_flags -O2 -DNDEBUG ${cxx_safety})
   list(TRANSFORM _OPTIONS PREPEND -D)
   ExternalProject_Add(${name} URL ${MIRROR}/pool/main/${archive} URL_HASH SHA256=${hash} PREFIX parts
     DOWNLOAD_DIR ${ARCHIVES} DOWNLOAD_NO_PROGRESS ON INSTALL_DIR ${prefix}
-    CMAKE_ARGS ${common_options} -DCMAKE_C_FLAGS_RELEASE=-O2\ -DNDEBUG -DCMAKE_CXX_FLAGS_RELEASE=-O2\ -DNDEBUG ${_OPTIONS}
+    CMAKE_ARGS ${common_options} -DCMAKE_C_FLAGS_RELEASE=-O2\ -DNDEBUG -DCMAKE_CXX_FLAGS_RELEASE=${cxx_flags} ${_OPTIONS}
     USES_TERMINAL_BUILD ON LOG_CONFIGURE ON LOG_INSTALL ON LOG_OUTPUT_ON_FAILURE ON ${_WITH})
   ExternalProject_Add_Step(${name} licences DEPENDEES install WORKING_DIRECTORY <SOURCE_DIR>
     COMMAND ${CMAKE_COMMAND} -E make_directory ${prefix}/licences/${name}

@@ -61,7 +61,7 @@ library(meshoptimizer m/meshoptimizer/meshoptimizer_0.18+dfsg.orig.tar.xz
 library(tinygltf t/tinygltf/tinygltf_2.7.0+dfsg.orig.tar.xz
   d55bdecdc258be72041da3d7f5c8fd9faa0a93ad6cb42ff6893c82be713626d2 LICENCES LICENSE
   WITH DEPENDS json BUILD_IN_SOURCE ON CONFIGURE_COMMAND ${CMAKE_COMMAND} -E copy tiny_gltf.h ${prefix}/include
-  BUILD_COMMAND ${cxx_compiler} -O2 -c tiny_gltf.cc -I${prefix}/include -I${prefix}/include/nlohmann
+  BUILD_COMMAND ${cxx_compiler} -O2 ${cxx_safety} -c tiny_gltf.cc -I${prefix}/include -I${prefix}/include/nlohmann
   -DTINYGLTF_NO_STB_IMAGE -DTINYGLTF_NO_STB_IMAGE_WRITE
   INSTALL_COMMAND ${triple}-ar rcs ${prefix}/lib/libtinygltf.a tiny_gltf.o)
 library(astcenc a/astc-encoder/astc-encoder_5.2.0+ds.orig.tar.xz

@@ -55,7 +55,8 @@ TEST_CASE("the property table describes each uniform once, and each look is with
     std::istringstream(line.substr(0, line.find(';'))) >> name >> name >> name;
     declared.insert(name);
   }
-  const Look look = built_in_look(GENERATE(from_range(kBuiltInLooks)));
+  static constexpr auto kLooks = kBuiltInLooks;  // or MinGW's linker finds it twice
+  const Look look = built_in_look(GENERATE(from_range(kLooks)));
   std::multiset<std::string> described;
   for (const PropertyHelp& help : property_table()) {
     INFO(help.name);

@@ -41,7 +41,13 @@ class Released(unittest.TestCase):
             self.fail("\n".join(["", *found]))
 
     def test_jobs_give_what_they_gave(self) -> None:
-        for name in JOBS:
+        self.expect_as_released([name for name in JOBS if name != "formats_astc"])
+
+    def test_astc_gives_what_it_gave(self) -> None:
+        self.expect_as_released(["formats_astc"])
+
+    def expect_as_released(self, names: list[str]) -> None:
+        for name in names:
             with self.subTest(name):
                 error = self.results[name]["report"]["error"]
                 if error and "this build cannot" in error:

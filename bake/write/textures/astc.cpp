@@ -4,6 +4,7 @@
 #ifdef FLOWBAKE_ASTC
 #include <astcenc.h>
 
+#include <cmath>
 #include <memory>
 
 namespace flowbake {
@@ -61,10 +62,14 @@ FlowError compress_band(const Grid<Rgb>& image, int top, Layout layout, uint8_t*
   for (int i = 0; i < count; ++i) {
     keep_still(block_at(image, i % columns, top / 4 + i / columns), blocks + ptrdiff_t{16} * i);
   }
+  // As floats, since versions of astcenc round to bytes in different ways.
+  Grid<std::array<float, 4>> decoded(band.width(), band.height());
+  slice = decoded.data();
+  view.data_type = ASTCENC_TYPE_F32;
   require(astcenc_decompress_image(context.get(), blocks, size_t{16} * count, &view, &kAsIs, 0));
   FlowError error;
   for (size_t i = 0; i < band.size(); ++i) {
-    const auto code = [&](int channel) { return static_cast<float>(band[i][channel]); };
+    const auto code = [&](int channel) { return std::floor(decoded[i][channel] * 255 + 0.5F); };
     error.add(original[i], {code(0), code(1), code(2)}, layout);
   }
   return error;
