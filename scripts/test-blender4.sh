@@ -5,7 +5,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/release.sh linux
+scripts/install-packages.sh test
+blender -b --python-exit-code 1 -P tests/integrations/in_blender_cache.py -- "$PWD/build-release"
 scripts/debian-root.sh trixie blender python3-numpy xvfb xauth libgl1-mesa-dri libegl1 -- bash -euc '
   tar -xf /flowbake/build-release/linux/flowbake-*.tar.gz -C /opt --strip-components=1
   cd /flowbake/tests/integrations
-  FLOWBAKE=/opt/flowbake python3 -B ../run_group.py test_addon'
+  FLUID_CACHE=/flowbake/build-release/cache FLOWBAKE=/opt/flowbake python3 -B ../run_group.py test_addon'

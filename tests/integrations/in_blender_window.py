@@ -26,6 +26,7 @@ def steps() -> Iterator[None]:
     window, settings = bpy.context.window_manager.windows[0], bpy.context.scene.flowbake
     with bpy.context.temp_override(window=window):
         source = add_source(add_valley(), samples=257, method="simulate")
+    window.view_layer.objects.active = None  # or its tab would come to the front
     settings.folder, settings.size = tempfile.mkdtemp(), 4096
     press_bake(window)
     told: set[str] = set()

@@ -2,6 +2,8 @@
 
 import contextlib
 import math
+import os
+import shutil
 from pathlib import Path
 from typing import Any, Callable
 
@@ -70,7 +72,11 @@ def add_box(name: str, centre: tuple[float, ...], size: tuple[float, ...]) -> An
 
 
 def add_fluid(baked: bool = True) -> Any:
-    """A slab of liquid that drifts east at 1 m/s, with no gravity."""
+    """A slab of liquid that drifts east at 1 m/s, with no gravity.
+
+    Debian's Blender 4.3 aborts when it evaluates a fluid, so there FLUID_CACHE names a cache that 3.4 made of this.
+    """
+    cache = os.environ.get("FLUID_CACHE")
     bpy.context.scene.use_gravity = False
     slab = add_box("Slab", (-0.3, 0, 0), (2.4, 2.2, 0.6))
     slab.hide_render = True
@@ -81,13 +87,15 @@ def add_fluid(baked: bool = True) -> Any:
     pool = add_box("Pool", (0, 0, 0), (4, 3, 1.5))
     pool.hide_render = True
     modifier = pool.modifiers.new("Fluid", "FLUID")
-    modifier.fluid_type = "DOMAIN"
+    modifier.fluid_type, modifier.show_viewport = "DOMAIN", not cache
     domain = modifier.domain_settings
     domain.domain_type, domain.resolution_max, domain.gravity = "LIQUID", 32, (0, 0, 0)
     domain.cache_directory, domain.cache_type, domain.cache_frame_end = "//cache", "ALL", 4
     with contextlib.suppress(SystemError):  # Debian's 3.4, the first time that it meets a gas domain
         bpy.context.view_layer.update()
-    if baked:
+    if baked and cache:
+        shutil.copytree(cache, bpy.path.abspath("//cache"), dirs_exist_ok=True)
+    elif baked:
         bpy.ops.fluid.bake_all()
     return pool
 

@@ -134,6 +134,7 @@ class SceneJob:
         if not frames:
             raise Mistake(f"{label}: its cache has only {len(baked)} frames. Lower Skip Frames.")
         shown = baked[min(baked, key=lambda number: abs(number - int(scene.frame_current)))]
+        bpy.context.view_layer.update()  # or a move by a script would not count yet
         writer = partial(files.write_cache, frames, shown, geometry.to_metres(source.object.matrix_world), share)
         path = self.add_file(f"fluid_{len(self.keys['sources'])}", label, writer)
         self.add_source(label, {"type": "sim", "path": path, "fps": scene.render.fps / scene.render.fps_base})
