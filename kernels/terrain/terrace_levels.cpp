@@ -266,12 +266,17 @@ Terraces find_plain_terraces(const Grid<float>& heights, float sea_level) {
 
 const TerraceLevel* Terraces::level_near(float height) const {
   if (levels.empty()) return nullptr;
-  // Most steps are even, and then there is no need to search.
-  const float steps = std::ceil((height - levels.front().height) / step);
-  auto level = levels.begin() + (steps > 0 && steps < static_cast<float>(levels.size()) ? static_cast<int>(steps) : 0);
-  if (level == levels.begin() || !(level[-1].height < height && height <= level->height)) {
-    level = std::ranges::lower_bound(levels, height, {}, &TerraceLevel::height);
+  // Most steps are even, and then only a few levels need be searched. `step` is too rough to count thousands by.
+  const auto count = std::ssize(levels);
+  const float share = (height - levels.front().height) / (levels.back().height - levels.front().height);
+  const auto guess = share > 0 && share < 1 ? static_cast<ptrdiff_t>(share * static_cast<float>(count - 1)) : 0;
+  auto first = levels.begin() + std::max<ptrdiff_t>(0, guess - 1);
+  auto last = levels.begin() + std::min(count, guess + 3);
+  if (!(first->height < height && height <= last[-1].height)) {
+    first = levels.begin();
+    last = levels.end();
   }
+  auto level = std::ranges::lower_bound(first, last, height, {}, &TerraceLevel::height);
   if (level == levels.end() || (level != levels.begin() && height - level[-1].height < level->height - height)) --level;
   constexpr float kHalfAndRounding = 0.51F;
   const float rise = height - level->height;
