@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/base/at_end.hpp"
 #include "bake/base/error.hpp"
 #include "bake/editor/pieces.hpp"
 #include "bake/pipeline/pipeline.hpp"
 #include "bake/sources/terrain_rivers.hpp"
 #include "bake/write/level/rivers_geojson.hpp"
 #include "bake/write/preview/previews.hpp"
-#include "bake/base/at_end.hpp"
 
 namespace flowbake {
 namespace {
