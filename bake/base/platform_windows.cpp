@@ -65,6 +65,19 @@ class RealOutput : public std::streambuf {
   }
 };
 
+/// Lasts as long as the process, since its thread may be stuck.
+struct PipeWriter {
+  HANDLE idle = CreateEventW(nullptr, TRUE, TRUE, nullptr);
+  HANDLE filled = CreateEventW(nullptr, FALSE, FALSE, nullptr);
+  std::string piece;
+  std::thread thread{[this] {
+    while (WaitForSingleObject(filled, INFINITE) == WAIT_OBJECT_0) {
+      write_all(real_errors(), piece);
+      SetEvent(idle);
+    }
+  }};
+};
+
 /// The manifest asks for long paths, but Windows grants them only if an administrator has set LongPathsEnabled. This
 /// is the flag that it would then set for the process, and so it serves every library too.
 void allow_long_paths() {
@@ -208,17 +221,14 @@ size_t write_errors(std::string_view text, int patience_seconds) {
     write_all(real_errors(), text);
     return text.size();
   }
-  static HANDLE idle = CreateEventW(nullptr, TRUE, TRUE, nullptr);
+  static auto* const writer = new PipeWriter;
   size_t written = 0;
   DWORD patience = patience_seconds * 1000;
-  while (WaitForSingleObject(idle, patience) == WAIT_OBJECT_0 && written < text.size()) {
-    std::string piece(text.substr(written, kPieceBytes));
-    written += piece.size();
-    ResetEvent(idle);
-    std::thread([piece = std::move(piece)] {
-      write_all(real_errors(), piece);
-      SetEvent(idle);
-    }).detach();
+  while (WaitForSingleObject(writer->idle, patience) == WAIT_OBJECT_0 && written < text.size()) {
+    writer->piece = text.substr(written, kPieceBytes);
+    written += writer->piece.size();
+    ResetEvent(writer->idle);
+    SetEvent(writer->filled);
     patience = std::max(patience, 10 * kPauseMilliseconds);
   }
   return written;
