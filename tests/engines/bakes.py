@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 ODD_NAME = "a \"b\" 'c' <i> #d: %e @name@ {f} \"\"\" река 川\u2028🌊"
+if os.environ["FLOWBAKE"].endswith("in-wine.sh"):
+    ODD_NAME = "".join(letter for letter in ODD_NAME if letter not in '<>:"')  # which Windows allows in no name
 EXTRAS = {"_Haze": 1, "_Swell": 0.1}
 TABLE = json.loads((Path(__file__).parents[2] / "configs/properties.json").read_text(encoding="utf-8"))
 # How an inspector should show each property, in order.
