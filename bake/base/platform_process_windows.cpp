@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "bake/base/error.hpp"
 #include "bake/base/platform.hpp"
@@ -62,8 +63,19 @@ struct Pipe {
   }
 };
 
+/// Children join our job as they are made, and the system ends them with us, even while they are starting.
+void tie_children_to_us() {
+  HANDLE job = CreateJobObjectW(nullptr, nullptr);  // stays open until we end
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+  SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  AssignProcessToJobObject(job, GetCurrentProcess());
+}
+
 /// The child gets these two handles and no other, or it would hold our files and its siblings' pipes open.
 Handle start(std::wstring command, std::array<HANDLE, 2> input_and_output) {
+  static std::once_flag tied;
+  std::call_once(tied, tie_children_to_us);
   SIZE_T size = 0;
   InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
   std::vector<char> attributes(size);
