@@ -17,7 +17,8 @@ function jobBesideValley(name, text) {
 const plain = '{\n  "sources": [{ "type": "terrain", "path": "valley.asc" }]\n}\n';
 
 test("any key has a control with its help, and a fault shows beside it over the last good water", async () => {
-  const file = jobBesideValley("<img src=x onerror=alert(1)>", plain);
+  const onWindows = process.env.FLOWBAKE?.endsWith("in-wine.sh"); // which allows no such name
+  const file = jobBesideValley(onWindows ? "keys" : "<img src=x onerror=alert(1)>", plain);
   const { page, settled, type, read, save, close } = await edit(file, valleySize);
   const unfold = (/** @type {string} */ key) => page.click(`#job-keys [data-key="${key}"] > summary`);
   const row = (/** @type {string} */ key) => `#job-keys [data-key="${key}"]`;
