@@ -1,4 +1,4 @@
-"""Run in Blender by test_addon.py. Any arguments after -- name the tests."""
+"""Run in Blender by test_addon.py."""
 
 import json
 import math
@@ -229,5 +229,5 @@ class Scenes(unittest.TestCase):
         self.expect_error('Target "Pond"', "Unwrap")
 
 
-if not unittest.main(argv=["blender", *sys.argv[sys.argv.index("--") + 1:]], exit=False).result.wasSuccessful():
+if not unittest.main(argv=["blender"], exit=False).result.wasSuccessful():
     raise AssertionError

@@ -43,8 +43,7 @@ class Addon(unittest.TestCase):
             cls.blender("-b", "--python-exit-code", "1", "--python-expr", INSTALL, "--", archive)
 
     def test_scenes(self) -> None:
-        chosen = os.environ.get("SCENES", "").split()
-        said = self.blender("-b", "--python-exit-code", "1", "-P", HERE / "in_blender_scenes.py", "--", *chosen)
+        said = self.blender("-b", "--python-exit-code", "1", "-P", HERE / "in_blender_scenes.py")
         print(*re.findall(r"^measured .*", said, re.MULTILINE), sep="\n")
         self.assertRegex(said, r"Ran \d+ tests? in .*\s+OK")
 

@@ -15,6 +15,8 @@ from .settings import domain_of, kind_of
 
 DEEPEST = 5  # the metres that white stands for in the depth texture
 NARROWEST = 0.001
+SLOWEST = 0.001  # a speed up to this stands for none given
+RIVER_METHODS = ("drainage", "simulate")
 
 # The program's advice names job keys. These have a control in the panel.
 CONTROLS = {"canvas.size": "Size", "uv_set": "UV Map"}
@@ -101,13 +103,13 @@ class SceneJob:
             "raw": {"size": size, "bits": 32, "type": "float", "endian": "little", "first_row": "south"},
             "registration": "vertex", "cell_size": (extent / cells).tolist(), "height_scale": 1, "nodata": "none",
             "seams": "keep", "origin": ground.points[:, :2].min(axis=0).tolist(), "method": source.method,
-            **({"rain": 0} if not source.rain and source.method in ("drainage", "simulate") else {})})
+            **({"rain": 0} if not source.rain and source.method in RIVER_METHODS else {})})
 
     def add_curves(self, sources: list[Any], terrain: dict[str, Any] | None) -> None:
         lines: list[dict[str, Any]] = []
         rivers = {"curve": "straight", "lines": lines}
         label = ", ".join(label_of(source.object) for source in sources)
-        if terrain and terrain["method"] in ("drainage", "simulate"):
+        if terrain and terrain["method"] in RIVER_METHODS:
             terrain["rivers"], key = rivers, "sources.0.rivers"
             self.labels[key] = label
         else:
@@ -122,7 +124,7 @@ class SceneJob:
                 lines.append({"points": points[:, :2 if terrain else 3].round(5).tolist(),
                               "direction": source.direction,
                               "width": (widths * source.width).clip(NARROWEST).round(5).tolist(),
-                              **({"speed": round(source.speed, 5)} if source.speed > NARROWEST else {})})
+                              **({"speed": round(source.speed, 5)} if source.speed > SLOWEST else {})})
 
     def add_domain(self, source: Any, scene: Any, share: bool) -> None:
         label, domain = label_of(source.object), domain_of(source.object)
